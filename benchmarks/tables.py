@@ -1,0 +1,63 @@
+"""Tables for benchmarks and tests: plain CSV files, and generated ones with planted structure."""
+
+import csv
+import gzip
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from worker.table import Table
+
+DUNE = Path(__file__).parents[1] / "service/web/examples/dune.csv"
+COVER_CLASSES = np.array([1.0, 2.0, 3.0, 13.0, 38.0, 63.0, 88.0])
+COVER_ODDS = np.array([0.14, 0.36, 0.26, 0.14, 0.06, 0.03, 0.01])
+
+
+def read_plain_csv(path: Path) -> Table:
+    """Species in rows, labels in the first row and column; may be gzipped."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", encoding="utf-8", newline="") as file:
+        header, *rows = csv.reader(file)
+    values = csr_array(np.array([row[1:] for row in rows], float))
+    return Table(values, [row[0] for row in rows], header[1:], variables_in="rows")
+
+
+def planted_groups(
+    species: int, plots: int, groups: int, per_plot: int = 25, noise: float = 0.25, seed: int = 0
+) -> tuple[Table, np.ndarray, np.ndarray]:
+    """Each plot draws its species from its own group's, and the share `noise` from all.
+
+    Returns the table, and the groups of the species and of the plots.
+    """
+    generator = np.random.default_rng(seed)
+    plot_groups = generator.permutation(plots) % groups
+    draws = (plots, per_plot)
+    own = generator.integers(species // groups, size=draws) * groups + plot_groups[:, None]
+    drawn = np.where(generator.random(draws) < noise, generator.integers(species, size=draws), own)
+    names = generator.permutation(species)
+    return _cover_table(names[drawn], species, generator), np.argsort(names) % groups, plot_groups
+
+
+def planted_gradient(
+    species: int, plots: int, per_plot: int = 25, width: float = 0.06, seed: int = 0
+) -> tuple[Table, np.ndarray, np.ndarray]:
+    """Species have bell-shaped responses, of deviation `width`, on a gradient from 0 to 1.
+
+    Returns the table, and the positions of the species and of the plots.
+    """
+    generator = np.random.default_rng(seed)
+    places = generator.random(plots)
+    optima = np.abs(places[:, None] + width * generator.standard_normal((plots, per_plot)))
+    drawn = ((1 - np.abs(1 - optima)) * species).astype(int).clip(0, species - 1)
+    names = generator.permutation(species)
+    return _cover_table(names[drawn], species, generator), np.argsort(names) / species, places
+
+
+def _cover_table(drawn: np.ndarray, species: int, generator: np.random.Generator) -> Table:
+    plots, per_plot = drawn.shape
+    cells = (drawn.ravel().astype(np.int32), np.arange(plots, dtype=np.int32).repeat(per_plot))
+    values = csr_array((np.ones(drawn.size), cells), shape=(species, plots))
+    values.data = generator.choice(COVER_CLASSES, values.nnz, p=COVER_ODDS)
+    labels = [f"sp{i + 1}" for i in range(species)], [f"p{j + 1}" for j in range(plots)]
+    return Table(values, *labels, variables_in="rows")

@@ -1,0 +1,65 @@
+"""Array types. A kernel's compiled signature comes from these, so dtype and rank must be exact."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = Annotated[NDArray[np.float64], np.float64, 1]
+Floats2D = Annotated[NDArray[np.float64], np.float64, 2]
+Floats3D = Annotated[NDArray[np.float64], np.float64, 3]
+Singles = Annotated[NDArray[np.float32], np.float32, 1]
+Singles2D = Annotated[NDArray[np.float32], np.float32, 2]
+Ints = Annotated[NDArray[np.int64], np.int64, 1]
+Ints2D = Annotated[NDArray[np.int64], np.int64, 2]
+Ints3D = Annotated[NDArray[np.int64], np.int64, 3]
+Indices = Annotated[NDArray[np.int32], np.int32, 1]
+Indices2D = Annotated[NDArray[np.int32], np.int32, 2]
+Flags = Annotated[NDArray[np.bool_], np.bool_, 1]
+Flags2D = Annotated[NDArray[np.bool_], np.bool_, 2]
+Words = Annotated[NDArray[np.uint64], np.uint64, 1]
+Words2D = Annotated[NDArray[np.uint64], np.uint64, 2]
+
+
+class Sparse(NamedTuple):
+    """A table's non-zero cells for a kernel: item i has the cells `starts[i]:starts[i + 1]`."""
+
+    starts: Ints
+    others: Indices
+    values: Floats
+
+
+def by_rows(matrix: csr_array) -> Sparse:
+    matrix = matrix.tocsr()
+    return Sparse(
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data.astype(np.float64, copy=False),
+    )
+
+
+def by_columns(matrix: csr_array) -> Sparse:
+    return by_rows(matrix.T)
+
+
+def presences(matrix: csr_array) -> csr_array:
+    return (matrix > 0).astype(np.float64)
+
+
+def positions(order: Ints) -> Ints:
+    """The inverse permutation: where each item stands in `order`."""
+    inverse = np.empty(len(order), np.int64)
+    inverse[order] = np.arange(len(order))
+    return inverse
+
+
+def membership(groups: Ints) -> csr_array:
+    """The groups × items matrix of ones; an item in group −1 is in none."""
+    items = np.flatnonzero(groups >= 0)
+    shape = (int(groups.max(initial=-1)) + 1, len(groups))
+    return csr_array((np.ones(len(items)), (groups[items], items)), shape=shape)
+
+
+def block_sums(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> csr_array:
+    return membership(row_groups) @ matrix @ membership(column_groups).T

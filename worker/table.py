@@ -1,0 +1,49 @@
+"""A table as it was read, with all that exports need."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Kind = Literal["data", "distances", "similarities"]
+KINDS: tuple[Kind, ...] = ("data", "distances", "similarities")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Immutable and sparse: `values` is float64, with sorted indices and no stored zeros.
+
+    Labels are unique on their side. Distances and similarities are square and symmetric, with
+    the same labels on both sides.
+    """
+
+    values: csr_array
+    row_labels: list[str] | None = None
+    column_labels: list[str] | None = None
+    kind: Kind = "data"
+    variables_in: Literal["rows", "columns"] | None = None
+
+    # The user's own codes: the cell `values.data[k]` was written `codes[cell_codes[k]]`.
+    codes: list[str] | None = None
+    cell_codes: NDArray[np.int32] | None = None
+
+    # Per variable, where layers were kept apart; the labels then join name and layer.
+    variable_names: list[str] | None = None
+    layers: list[str] | None = None
+
+    # Per field, such as altitude, one text for each object.
+    header_data: dict[str, list[str]] = field(default_factory=dict)
+
+    # How the table was read (layout, separator, cover scale and so on), as JSON values.
+    reading: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, columns = self.values.shape
+        return int(rows), int(columns)
+
+    def labels(self, axis: int) -> list[str] | None:
+        return self.column_labels if axis else self.row_labels
