@@ -1,0 +1,53 @@
+"""Criteria of an order of objects, on their square matrix of distances or similarities."""
+
+import numpy as np
+
+from worker.algorithms.arrays import Floats, Floats2D, Ints, positions
+from worker.algorithms.problem import OBJECTS
+from worker.algorithms.solution import Ranking, Sense
+from worker.table import Kind
+
+_CELLS_AT_ONCE = 2**16
+
+
+def linear(proximities: Floats2D, order: Ints) -> float:
+    """Σ_{i<j} d_ij·|i − j|, with i and j the objects' positions."""
+    return float(linear_shares(proximities, order).sum())
+
+
+def linear_shares(proximities: Floats2D, order: Ints) -> Floats:
+    """Each object's half of the terms of its pairs."""
+    places = positions(order).astype(np.float64)
+    shares = np.empty(len(order))
+    step = max(1, _CELLS_AT_ONCE // max(1, len(order)))
+    for start in range(0, len(order), step):
+        rows = slice(start, start + step)
+        gaps = places[rows, None] - places
+        shares[rows] = np.einsum("ij,ij->i", proximities[rows], np.abs(gaps, out=gaps))
+    return shares / 2
+
+
+def linear_sense(kind: Kind) -> Sense:
+    return "min" if kind == "similarities" else "max"
+
+
+def path_length(proximities: Floats2D, order: Ints) -> float:
+    """The sum of the values between neighbours in the order."""
+    return float(proximities[order[:-1], order[1:]].sum())
+
+
+def path_length_shares(proximities: Floats2D, order: Ints) -> Floats:
+    """Each object's half of the steps to its neighbours."""
+    steps = np.pad(proximities[order[:-1], order[1:]], 1)
+    return (steps[:-1] + steps[1:])[positions(order)] / 2
+
+
+def path_length_sense(kind: Kind) -> Sense:
+    return "max" if kind == "similarities" else "min"
+
+
+def share_ranking(shares: Floats, sense: Sense, axis: int = OBJECTS) -> Ranking:
+    """The items by their shares of a criterion, those that serve its sense first."""
+    total = shares.sum()
+    percent = 100 * shares / total if total else None
+    return Ranking(axis, shares, "largest" if sense == "max" else "smallest", percent)
