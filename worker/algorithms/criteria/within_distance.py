@@ -1,0 +1,24 @@
+"""How tight the blocks on the diagonal of a distance matrix are."""
+
+import numpy as np
+
+from worker.algorithms.arrays import Floats, Floats2D, Ints, membership
+from worker.algorithms.problem import OBJECTS
+from worker.algorithms.solution import Ranking
+
+
+def within_distance(distances: Floats2D, groups: Ints) -> float:
+    """Σ_g (Σ_{i<j in g} d_ij) / |g|. On squared Euclidean distances it is that of k-means."""
+    return float(_parts(distances, groups).sum())
+
+
+def within_distance_ranking(distances: Floats2D, groups: Ints) -> Ranking:
+    """Each object's part of the criterion, smallest first."""
+    parts = _parts(distances, groups)
+    total = parts.sum()
+    return Ranking(OBJECTS, parts, "smallest", 100 * parts / total if total else None)
+
+
+def _parts(distances: Floats2D, groups: Ints) -> Floats:
+    to_own_group = (membership(groups) @ distances)[groups, np.arange(len(groups))]
+    return to_own_group / (2 * np.bincount(groups)[groups])
