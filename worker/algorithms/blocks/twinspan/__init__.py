@@ -1,0 +1,1 @@
+"""Two-way indicator species analysis (Hill 1979), from `solver` down."""
