@@ -1,40 +1,28 @@
 """Distances between all pairs of a sparse table's rows, from the cells that they share."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from worker.algorithms.arrays import Floats, Floats2D, Ints, Sparse, by_columns, by_rows, presences
+from worker.algorithms.arrays import Floats, Floats2D, Sparse, by_columns, by_rows, presences
 from worker.algorithms.compiled import inner, kernel
-from worker.algorithms.problem import Problem
+from worker.algorithms.problem import OBJECTS, Problem
 
 _PRODUCT, _EUCLIDEAN, _MANHATTAN, _BRAY_CURTIS, _JACCARD = range(5)
-_TILE = 32
+_STRIP_CELLS = 2**17
 # A difference below this share of its terms has lost too many digits, and is summed afresh.
 _CANCELLATION = 1e-3
 
 
 def row_distances(matrix: csr_array, metric: str) -> Floats2D:
     """The square matrix of distances between rows. Two empty rows are at distance 0."""
-    match metric:
-        case "euclidean":
-            return _all_pairs(matrix, _EUCLIDEAN)
-        case "chord":
-            return _all_pairs(unit_rows(matrix), _EUCLIDEAN)
-        case "manhattan":
-            # With a column for each sign, |a − b| = a + b − 2·min(a, b) holds for any values.
-            return _all_pairs(hstack([matrix.maximum(0), (-matrix).maximum(0)]), _MANHATTAN)
-        case "bray_curtis":
-            return _all_pairs(matrix, _BRAY_CURTIS)
-        case "sorensen":
-            return _all_pairs(presences(matrix), _BRAY_CURTIS)
-        case "jaccard":
-            return _all_pairs(presences(matrix), _JACCARD)
-    raise ValueError(f"Unknown metric {metric!r}.")
+    return _whole(*_as_formula(matrix, metric))
 
 
 def row_products(matrix: csr_array) -> Floats2D:
     """The square matrix of inner products between different rows, with a zero diagonal."""
-    return _all_pairs(matrix, _PRODUCT)
+    return _whole(matrix, _PRODUCT)
 
 
 def object_proximities(problem: Problem) -> Floats2D:
@@ -53,6 +41,15 @@ def object_distances(problem: Problem) -> Floats2D:
     return values
 
 
+def proximity_strips(problem: Problem) -> Iterator[Floats2D]:
+    """`object_proximities` a few rows at a time, for those who needn't hold it all."""
+    count = problem.shape[OBJECTS]
+    height = max(1, _STRIP_CELLS // count)
+    if problem.kind == "data":
+        return _strips(*_as_formula(problem.matrix.T, problem.params["metric"]), height)
+    return (problem.matrix[top : top + height].toarray() for top in range(0, count, height))
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     """Each row divided by its length; an empty one stays empty."""
     scaled = matrix.tocsr().astype(np.float64)
@@ -61,17 +58,39 @@ def unit_rows(matrix: csr_array) -> csr_array:
     return scaled
 
 
-def _all_pairs(matrix: csr_array, formula: int) -> Floats2D:
-    matrix = matrix.tocsr()
-    if not matrix.has_sorted_indices:
-        matrix = matrix.sorted_indices()
+def _as_formula(matrix: csr_array, metric: str) -> tuple[csr_array, int]:
+    match metric:
+        case "euclidean":
+            return matrix, _EUCLIDEAN
+        case "chord":
+            return unit_rows(matrix), _EUCLIDEAN
+        case "manhattan":
+            # With a column for each sign, |a − b| = a + b − 2·min(a, b) holds for any values.
+            return hstack([matrix.maximum(0), (-matrix).maximum(0)]), _MANHATTAN
+        case "bray_curtis":
+            return matrix, _BRAY_CURTIS
+        case "sorensen":
+            return presences(matrix), _BRAY_CURTIS
+        case "jaccard":
+            return presences(matrix), _JACCARD
+    raise ValueError(f"Unknown metric {metric!r}.")
+
+
+def _whole(matrix: csr_array, formula: int) -> Floats2D:
+    return next(_strips(matrix, formula, max(1, matrix.shape[0])), np.zeros((0, 0)))
+
+
+def _strips(matrix: csr_array, formula: int, height: int) -> Iterator[Floats2D]:
+    matrix = matrix.tocsr().sorted_indices()
     count = matrix.shape[0]
-    columns = by_columns(matrix)
-    pairs = np.zeros((count, count))
-    _fill_pairs(
-        by_rows(matrix), columns, formula, columns.starts[1:].copy(), np.zeros(count), pairs
-    )
-    return pairs
+    rows, columns = by_rows(matrix), by_columns(matrix)
+    terms = rows.values**2 if formula == _EUCLIDEAN else rows.values
+    owners = np.repeat(np.arange(count), np.diff(rows.starts))
+    sizes = np.bincount(owners, terms, count).astype(np.float64)
+    for top in range(0, count, height):
+        strip = np.zeros((min(height, count - top), count))
+        _fill_strip(rows, columns, sizes, formula, top, strip)
+        yield strip
 
 
 @inner
@@ -94,42 +113,37 @@ def _summed_differences(rows: Sparse, first: int, second: int, squared: bool) ->
 
 
 @inner
-def _mirror_upper_triangle(pairs: Floats2D) -> None:
-    count = len(pairs)
-    for tile in range(0, count, _TILE):
-        for row in range(tile, count):
-            for column in range(tile, min(tile + _TILE, row)):
-                pairs[row, column] = pairs[column, row]
+def _add_shared(columns: Sparse, column: int, value: float, product: bool, shared: Floats) -> None:
+    starts, others, values = columns
+    start, end = np.uint64(starts[column]), np.uint64(starts[column + 1])
+    if starts[column + 1] - starts[column] == len(shared):
+        # A full column needs no indices, so this loop takes several cells at a time.
+        for cell in range(start, end):
+            shared[cell - start] += value * values[cell] if product else min(value, values[cell])
+    else:
+        for cell in range(start, end):
+            term = value * values[cell] if product else min(value, values[cell])
+            shared[np.uint32(others[cell])] += term
 
 
 @kernel
-def _fill_pairs(
-    rows: Sparse, columns: Sparse, formula: int, cursors: Ints, sizes: Floats, pairs: Floats2D
+def _fill_strip(
+    rows: Sparse, columns: Sparse, sizes: Floats, formula: int, top: int, strip: Floats2D
 ) -> None:
-    """From the last row up, so that a column's cells from its cursor on are the later rows'."""
-    count = len(pairs)
     by_products = formula <= _EUCLIDEAN
-    for row in range(count - 1, -1, -1):
-        shared = pairs[row]
+    for row in range(top, top + len(strip)):
+        shared = strip[row - top]
         for cell in range(rows.starts[row], rows.starts[row + 1]):
-            column, value = rows.others[cell], rows.values[cell]
-            cursors[column] -= 1
-            for below in range(np.uint64(cursors[column]), np.uint64(columns.starts[column + 1])):
-                other_value = columns.values[below]
-                term = value * other_value if by_products else min(value, other_value)
-                shared[np.uint32(columns.others[below])] += term
-        sizes[row] = shared[row]
+            _add_shared(columns, rows.others[cell], rows.values[cell], by_products, shared)
+        if formula != _PRODUCT:
+            for other in range(len(shared)):
+                both = sizes[row] + sizes[other]
+                distance = both - 2 * shared[other]
+                if distance < _CANCELLATION * both:
+                    distance = _summed_differences(rows, row, other, by_products)
+                if formula == _EUCLIDEAN:
+                    distance = np.sqrt(distance)
+                elif formula != _MANHATTAN and both > 0:
+                    distance /= both - shared[other] if formula == _JACCARD else both
+                shared[other] = distance
         shared[row] = 0.0
-        if formula == _PRODUCT:
-            continue
-        for other in range(row + 1, count):
-            both = sizes[row] + sizes[other]
-            distance = both - 2 * shared[other]
-            if distance < _CANCELLATION * both:
-                distance = _summed_differences(rows, row, other, by_products)
-            if formula == _EUCLIDEAN:
-                distance = np.sqrt(distance)
-            elif formula != _MANHATTAN and both > 0:
-                distance /= both - shared[other] if formula == _JACCARD else both
-            shared[other] = distance
-    _mirror_upper_triangle(pairs)

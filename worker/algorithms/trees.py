@@ -15,7 +15,7 @@ def cluster(distances: Floats2D, linkage: str) -> Floats2D:
 
 
 def cut(linkage: Floats2D, groups: int) -> Ints:
-    """Each leaf's group, from 0, once the last merges are undone: exactly `groups`, even in ties."""
+    """Each leaf's group, from 0, with the last merges undone: exactly `groups`, even in ties."""
     count = len(linkage) + 1
     top = list(range(2 * count - 1))
     branches = _branches(linkage)

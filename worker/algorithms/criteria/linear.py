@@ -1,5 +1,7 @@
 """Criteria of an order of objects, on their square matrix of distances or similarities."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from worker.algorithms.arrays import Floats, Floats2D, Ints, positions
@@ -17,13 +19,20 @@ def linear(proximities: Floats2D, order: Ints) -> float:
 
 def linear_shares(proximities: Floats2D, order: Ints) -> Floats:
     """Each object's half of the terms of its pairs."""
+    height = max(1, _CELLS_AT_ONCE // len(order))
+    strips = (proximities[top : top + height] for top in range(0, len(order), height))
+    return linear_shares_of_strips(strips, order)
+
+
+def linear_shares_of_strips(strips: Iterable[Floats2D], order: Ints) -> Floats:
+    """`linear_shares` of a matrix that comes a few rows at a time."""
     places = positions(order).astype(np.float64)
     shares = np.empty(len(order))
-    step = max(1, _CELLS_AT_ONCE // max(1, len(order)))
-    for start in range(0, len(order), step):
-        rows = slice(start, start + step)
+    rows = slice(0, 0)
+    for strip in strips:
+        rows = slice(rows.stop, rows.stop + len(strip))
         gaps = places[rows, None] - places
-        shares[rows] = np.einsum("ij,ij->i", proximities[rows], np.abs(gaps, out=gaps))
+        shares[rows] = np.einsum("ij,ij->i", strip, np.abs(gaps, out=gaps))
     return shares / 2
 
 

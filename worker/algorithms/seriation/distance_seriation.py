@@ -1,0 +1,65 @@
+"""Seriation of objects by `linear` = Σ_{i<j} d_ij·|i − j| (Podani 2000, chapter 8)."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from worker.algorithms.criteria.linear import linear_sense, linear_shares_of_strips, share_ranking
+from worker.algorithms.distances import object_proximities, proximity_strips
+from worker.algorithms.problem import OBJECTS, Control, Problem
+from worker.algorithms.search import Candidate, Search
+from worker.algorithms.seriation.linear_exact import exact_linear_order
+from worker.algorithms.seriation.linear_order import Weights, facing_forward
+from worker.algorithms.seriation.linear_plan import Part, plan
+from worker.algorithms.solution import Criterion, Side, Solution
+
+
+class DistanceSeriation(Search):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.sense = linear_sense(problem.kind)
+        self.sign = 1 if self.sense == "max" else -1
+        self.count = problem.shape[OBJECTS]
+        self.plan = plan(self.count, problem.effort)
+        self.parts: list[Part] = [part for parts in self.plan for part in parts]
+
+    @cached_property
+    def weights(self) -> Weights:
+        return Weights(proximity_strips(self.problem), self.count, self.sign)
+
+    def rounds(self) -> list[int]:
+        return [len(parts) for parts in self.plan]
+
+    def settled(self, done: Sequence[Candidate]) -> bool:
+        if any(part.way == "exact" for part in self.parts):
+            return done[-1].proven
+        return super().settled(done)
+
+    def run_part(
+        self,
+        number: int,
+        earlier: Sequence[Candidate],
+        generator: np.random.Generator,
+        control: Control,
+    ) -> Candidate:
+        part = self.parts[number]
+        if part.way == "exact":
+            proximities = object_proximities(self.problem)
+            order = facing_forward(exact_linear_order(self.sign * proximities))
+            value = float(linear_shares_of_strips([proximities], order).sum())
+            return Candidate(value, {"order": order}, proven=True)
+        if part.way == "fresh":
+            start = generator.permutation(self.count)
+        else:
+            start = self.best(earlier).arrays["order"]
+        order, value = self.weights.improve(start, part.work, generator, control)
+        return Candidate(value, {"order": order})
+
+    def finish(self, best: Candidate) -> Solution:
+        order = best.arrays["order"]
+        shares = linear_shares_of_strips(proximity_strips(self.problem), order)
+        return Solution(
+            columns=Side(order, ranking=share_ranking(shares, self.sense)),
+            criterion=Criterion("linear", float(shares.sum()), self.sense, best.proven),
+        )

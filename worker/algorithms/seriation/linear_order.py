@@ -1,0 +1,109 @@
+"""Ordering objects for the largest `linear`: one run of the search, from one start."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from worker.algorithms.arrays import Floats2D, Ints, Singles2D
+from worker.algorithms.problem import Control
+from worker.algorithms.randomness import new_state
+from worker.algorithms.seriation.linear_exact import exact_linear_order
+from worker.algorithms.seriation.linear_moves import (
+    Line,
+    fill_balances,
+    kick_and_descend,
+    sweep_far,
+)
+
+_INSTANTLY_EXACT = 12
+_WORK_PER_SLICE = 50_000_000
+_NARROWEST_WINDOW = 48
+_NARROWING = 4
+
+
+def linear_order(distances: Floats2D) -> Ints:
+    """A good order in little time, for a method's groups or their members. Deterministic."""
+    count = len(distances)
+    if count <= _INSTANTLY_EXACT:
+        return facing_forward(exact_linear_order(distances))
+    generator = np.random.default_rng(0)
+    weights = Weights([distances], count)
+    work = min(300 * count**2, _WORK_PER_SLICE)
+    return weights.improve(generator.permutation(count), work, generator, Control())[0]
+
+
+def facing_forward(order: Ints) -> Ints:
+    """Of an order and its reverse, the one that begins with the lower index."""
+    return order if order[0] <= order[-1] else order[::-1].copy()
+
+
+class Weights:
+    """A matrix in single precision, which halves the memory; `sign` −1 is for similarities.
+
+    A constant in all cells doesn't change which order is best, so a typical value is taken off,
+    which saves digits.
+    """
+
+    def __init__(self, strips: Iterable[Floats2D], count: int, sign: int = 1) -> None:
+        self.sign, self.offset = sign, 0.0
+        self.cells: Singles2D = np.empty((count, count), np.float32)
+        top = 0
+        for strip in strips:
+            if top == 0:
+                self.offset = float(np.median(strip[0]))
+            rows = self.cells[top : top + len(strip)]
+            np.subtract(*(strip, self.offset)[::sign], out=rows, casting="same_kind")
+            top += len(strip)
+        np.fill_diagonal(self.cells, 0)
+        # Above the rounding error of a sum over all pairs, so that every descent ends.
+        self.tolerance = 1e-14 * count**2 * float(max(self.cells.max(), -self.cells.min()))
+
+    def improve(
+        self, start: Ints, work: int, generator: np.random.Generator, control: Control
+    ) -> tuple[Ints, float]:
+        """Descend, then kick the whole order and ever narrower windows. Returns order and value."""
+        count = len(start)
+        line = Line(start.astype(np.int32), np.empty(count))
+        fill_balances(self.cells, line)
+        self._descend(line, control)
+        widths = [count]
+        while widths[-1] // _NARROWING >= _NARROWEST_WINDOW:
+            widths.append(widths[-1] // _NARROWING)
+        for level, width in enumerate(widths):
+            share = work // 2 if level == 0 else work // 2 // (len(widths) - 1)
+            self._kick_windows(line, width, share, generator, control)
+            self._descend(line, control)
+            control.report((level + 1) / len(widths), self._value(line))
+        return facing_forward(line.order.astype(np.int64)), self._value(line)
+
+    def _value(self, line: Line) -> float:
+        count = len(line.order)
+        offsets = self.offset * (count**3 - count) / 6
+        return offsets + self.sign * float(line.balances @ np.arange(count))
+
+    def _descend(self, line: Line, control: Control) -> None:
+        while sweep_far(self.cells, line, self.tolerance)[0] and not control.out_of_time():
+            pass
+
+    def _kick_windows(
+        self, line: Line, width: int, work: int, generator: np.random.Generator, control: Control
+    ) -> None:
+        count = len(line.order)
+        starts = np.linspace(0, count - width, 2 * count // width - 1).astype(int).tolist()
+        state = new_state(generator)
+        trial = Line(np.empty(width, np.int32), np.empty(width))
+        left = 0
+        for start in generator.permutation(starts):
+            left += work // len(starts)
+            if left < width**2:
+                continue
+            items, balances = (values[start : start + width] for values in line)
+            cells, window = self.cells, line
+            if width < count:
+                cells = cells[np.ix_(items, items)]
+                window = Line(np.arange(width, dtype=np.int32), balances)
+            while left > 0 and not control.out_of_time():
+                budget = min(left, _WORK_PER_SLICE)
+                left -= kick_and_descend(cells, window, trial, self.tolerance, budget, state)
+            if width < count:
+                items[:] = items[window.order]
