@@ -15,7 +15,7 @@ from worker.algorithms.solution import TIE_TOLERANCE, Criterion, Ranking
 
 
 def psi(matrix: csr_array, row_order: Ints, column_order: Ints) -> float:
-    return float(_cell_terms(matrix, row_order, column_order).sum())
+    return float(cell_terms(matrix, row_order, column_order).sum())
 
 
 def psi_criterion(
@@ -26,7 +26,7 @@ def psi_criterion(
 
 def psi_rankings(matrix: csr_array, row_order: Ints, column_order: Ints) -> tuple[Ranking, Ranking]:
     """Each row's and each column's part of the sum, smallest first."""
-    terms = _cell_terms(matrix, row_order, column_order)
+    terms = cell_terms(matrix, row_order, column_order)
     by_cell = csr_array((terms, matrix.indices, matrix.indptr), shape=matrix.shape)
     total = terms.sum()
 
@@ -44,7 +44,8 @@ def best_reversal(matrix: csr_array, row_order: Ints, column_order: Ints) -> tup
     return directions[int(np.argmax(values <= values.min() + TIE_TOLERANCE * abs(values.min())))]
 
 
-def _cell_terms(matrix: csr_array, row_order: Ints, column_order: Ints) -> Floats:
+def cell_terms(matrix: csr_array, row_order: Ints, column_order: Ints) -> Floats:
+    """What each stored cell adds to psi."""
     rows, columns = matrix.shape
     # Whole numbers, so that a cell on the diagonal costs exactly nothing.
     offsets = np.repeat((positions(row_order) + 1) * columns, np.diff(matrix.indptr))

@@ -1,0 +1,54 @@
+"""Exact steps for psi: given one side's order, the other's best is a linear assignment."""
+
+import math
+from itertools import permutations
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+
+from worker.algorithms.arrays import Floats2D, Ints, positions
+from worker.algorithms.search import SAME_VALUE
+from worker.algorithms.seriation.psi_annealing import Arrangement, scored
+
+# Orders of the columns × cells of the assignment for each: a few hundredths of a second.
+MAX_ENUMERATION_WORK = 700_000
+MAX_ALTERNATIONS = 4
+
+
+def can_enumerate(matrix: csr_array) -> bool:
+    rows, columns = matrix.shape
+    return columns < 8 and math.factorial(columns) * (rows**2 + 500) <= MAX_ENUMERATION_WORK
+
+
+def proven_best(matrix: csr_array) -> Arrangement:
+    """The best rows for every order of the columns."""
+    amounts, gaps = matrix.toarray(), _gaps(*matrix.shape)
+    least, best = math.inf, (np.arange(0), np.arange(0))
+    for columns in np.array(list(permutations(range(matrix.shape[1])))):
+        costs = amounts[:, columns] @ gaps.T
+        items, places = linear_sum_assignment(costs)
+        if (cost := costs[items, places].sum()) < least * (1 - SAME_VALUE):
+            least, best = cost, (positions(places), columns)
+    return scored(matrix, *best)
+
+
+def reassigned(matrix: csr_array, start: Arrangement) -> Arrangement:
+    """The best rows for the columns, the best columns for those rows, and so on while psi falls."""
+    gaps = _gaps(*matrix.shape)
+    best = start
+    for _ in range(MAX_ALTERNATIONS):
+        rows = _cheapest_order(matrix @ gaps.T[positions(best.columns)])
+        found = scored(matrix, rows, _cheapest_order(matrix.T @ gaps[positions(rows)]))
+        if found.value >= best.value * (1 - SAME_VALUE):
+            break
+        best = found
+    return best
+
+
+def _gaps(rows: int, columns: int) -> Floats2D:
+    return np.abs(np.arange(1.0, rows + 1)[:, None] * columns - np.arange(1, columns + 1) * rows)
+
+
+def _cheapest_order(costs: Floats2D) -> Ints:
+    return positions(linear_sum_assignment(costs)[1])

@@ -1,0 +1,56 @@
+"""How much work each part of the search for psi gets, in sweeps over the table."""
+
+from typing import Literal, NamedTuple
+
+from scipy.sparse import csr_array
+
+from worker.algorithms.problem import Effort
+
+
+class Allowance(NamedTuple):
+    """Work counts about a nanosecond. `work` is the norm, and the others bound it by size."""
+
+    work: float
+    most_sweeps_per_item: int
+    least_sweeps: int
+    most_work: float
+
+
+class Round(NamedTuple):
+    parts: int
+    start: Literal["afresh", "best"]
+    allowance: Allowance
+
+
+_QUICK = Allowance(2.5e7, 30, 100, 2e9)
+_NORMAL = Allowance(2.6e8, 60, 1000, 5e9)
+_THOROUGH = Allowance(1.5e9, 600, 6000, 15e9)
+
+ROUNDS: dict[Effort, list[Round]] = {"quick": [Round(1, "afresh", _QUICK)]}
+ROUNDS["normal"] = [*ROUNDS["quick"], Round(2, "afresh", _NORMAL), Round(2, "best", _NORMAL)]
+ROUNDS["thorough"] = [
+    *ROUNDS["normal"],
+    Round(4, "afresh", _THOROUGH),
+    Round(2, "best", _THOROUGH),
+    Round(2, "best", _THOROUGH),
+]
+# With fewer, annealing leaves a table worse than it found it.
+FEWEST_SWEEPS = 30
+
+
+def work_per_sweep(matrix: csr_array) -> int:
+    return 3 * matrix.nnz + 75 * sum(matrix.shape)
+
+
+def sweeps_allowed(matrix: csr_array, allowance: Allowance) -> int:
+    cost = work_per_sweep(matrix)
+    sweeps = max(allowance.work / cost, allowance.least_sweeps)
+    most = min(allowance.most_sweeps_per_item * sum(matrix.shape), allowance.most_work / cost)
+    return max(int(min(sweeps, most)), FEWEST_SWEEPS)
+
+
+def estimated_seconds(matrix: csr_array, effort: Effort) -> float:
+    sweeps = sum(
+        parts * sweeps_allowed(matrix, allowance) for parts, _, allowance in ROUNDS[effort]
+    )
+    return 1e-9 * sweeps * work_per_sweep(matrix)
