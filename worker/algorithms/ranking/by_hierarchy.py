@@ -1,0 +1,62 @@
+"""Ranking by each of several cuts through a tree over the objects."""
+
+import numpy as np
+
+from worker.algorithms.arrays import Ints, positions
+from worker.algorithms.distances import object_distances
+from worker.algorithms.given_tree import GivenTree
+from worker.algorithms.problem import OBJECTS, Control, Problem
+from worker.algorithms.ranking.by_groups import rankings_by_groups
+from worker.algorithms.ranking.variables import side_by_rank, unranked_warnings
+from worker.algorithms.solution import Dendrogram, PerItem, Side, Solution
+from worker.algorithms.trees import cluster, cut, leaves
+
+DEFAULT_LEVELS = 5
+
+
+def solve(problem: Problem, control: Control) -> Solution:
+    """The last level, which has the most groups, orders the table."""
+    tree = problem.params["tree"] or GivenTree.from_linkage(
+        cluster(object_distances(problem), problem.params["linkage"])
+    )
+    counts, warnings = _group_counts(problem, tree)
+    linkage = tree.linkage()
+    order = leaves(linkage)
+    levels = [_numbered_along(order, cut(linkage, count)) for count in counts]
+    rankings = rankings_by_groups(problem, levels, control)
+    return Solution(
+        rows=side_by_rank(rankings[-1]),
+        columns=Side(order, levels[-1]),
+        details={
+            "levels": [
+                {"groups": count, "partition": PerItem(OBJECTS, groups + 1), "ranking": ranking}
+                for count, groups, ranking in zip(counts, levels, rankings, strict=True)
+            ],
+            "tree": Dendrogram(OBJECTS, linkage),
+        },
+        params={} if problem.params["levels"] else {"levels": len(counts)},
+        warnings=warnings + unranked_warnings(problem, np.isnan(rankings[-1].scores), "constant"),
+    )
+
+
+def _group_counts(problem: Problem, tree: GivenTree) -> tuple[list[int], list[str]]:
+    """A polytomy falls apart at once, so not every number of groups can be had."""
+    possible, wanted = tree.group_counts(), problem.params["levels"]
+    if wanted is None:
+        return possible[: min(DEFAULT_LEVELS, max(len(possible) - 1, 1))].tolist(), []
+    if isinstance(wanted, int):
+        if wanted > len(possible):
+            raise problem.invalid(f"The tree has {len(possible)} cuts, not {wanted}.", "levels")
+        return possible[:wanted].tolist(), []
+    found = possible[np.searchsorted(possible, wanted)].tolist()
+    warnings = [
+        f"The tree has no cut into {count} groups, so that into {instead} was taken."
+        for count, instead in zip(wanted, found, strict=True)
+        if count != instead
+    ]
+    return sorted(set(found)), warnings
+
+
+def _numbered_along(order: Ints, groups: Ints) -> Ints:
+    first_places = np.unique(groups[order], return_index=True)[1]
+    return positions(np.argsort(first_places))[groups]

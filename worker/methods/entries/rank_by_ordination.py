@@ -1,0 +1,93 @@
+from typing import Any
+
+import numpy as np
+from marshmallow import ValidationError, validates_schema
+
+from worker.algorithms.problem import OBJECTS, VARIABLES, Problem
+from worker.algorithms.ranking.variables import is_varying
+from worker.methods.fields import ItemList, Partition
+from worker.methods.group_measures import require_two_groups
+from worker.methods.method import Method, SizeLimit, always
+from worker.validation import Choice, StrictSchema, Whole, about, between
+
+ORDINATIONS = ("pca", "standardized_pca", "ca", "canonical_correlation", "discriminant")
+# The ordinations that relate the variables to something else, and the parameter that gives it.
+CANONICAL = {"canonical_correlation": "second_set", "discriminant": "partition"}
+
+
+class Params(StrictSchema):
+    ordination = Choice(
+        ORDINATIONS, load_default=ORDINATIONS[0], metadata=about("The ordination to rank by.")
+    )
+    axes = Whole(
+        load_default=2,
+        validate=between(1, 100),
+        metadata=about("How many of the first axes count."),
+    )
+    second_set = ItemList(
+        VARIABLES, "For canonical_correlation, the variables of one set; the rest form the other."
+    )
+    partition = Partition(OBJECTS, "For discriminant, the group of each object.")
+
+    @validates_schema
+    def _suits_the_ordination(self, params: dict[str, Any], **_: Any) -> None:
+        chosen = params["ordination"]
+        for ordination, name in CANONICAL.items():
+            if chosen == ordination and params[name] is None:
+                raise ValidationError(f"Required for the ordination {ordination}.", name)
+            if chosen != ordination and params[name] is not None:
+                raise ValidationError(
+                    f"Applies to the ordination {ordination}, not {chosen}.", name
+                )
+
+
+def _check(problem: Problem) -> None:
+    require_two_groups(problem)
+    varying = is_varying(problem.matrix)
+    if not varying.any():
+        raise problem.invalid("Every variable is constant, so there are no axes to rank by.")
+    if (second_set := problem.params["second_set"]) is not None:
+        inside, outside = varying[second_set].sum(), np.delete(varying, second_set).sum()
+        if not inside or not outside:
+            raise problem.invalid(
+                f"Each set needs a variable that is not constant, but this one has {inside} and "
+                f"the other has {outside}.",
+                "second_set",
+            )
+
+
+def _seconds(problem: Problem) -> float:
+    if problem.params["ordination"] in CANONICAL:
+        variables = problem.shape[VARIABLES]
+        return 1e-10 * variables**2 * min(problem.shape) + 5e-7 * problem.matrix.nnz
+    return 5e-7 * problem.matrix.nnz * (problem.params["axes"] + 1)
+
+
+METHOD = Method(
+    name="rank_by_ordination",
+    family="ranking",
+    summary="Ranks the variables by how much of each the first axes of an ordination show.",
+    params=Params,
+    solver="worker.algorithms.ranking.by_ordination:solve",
+    seconds=_seconds,
+    needs_variables_in=always,
+    needs_amounts=lambda params: params["ordination"] == "ca",
+    sets_aside_empty=lambda params: (VARIABLES, OBJECTS) if params["ordination"] == "ca" else (),
+    limits=[
+        SizeLimit(
+            "variables",
+            6_000,
+            "rank_by_partition",
+            "with canonical_correlation or discriminant",
+            lambda params: params["ordination"] in CANONICAL,
+        )
+    ],
+    check=_check,
+    examples=[
+        *({"ordination": ordination} for ordination in ORDINATIONS[:3]),
+        {
+            "ordination": "discriminant",
+            "partition": {"by_label": {str(plot): plot % 3 for plot in range(1, 21)}},
+        },
+    ],
+)

@@ -1,0 +1,90 @@
+from typing import Any
+
+from marshmallow import ValidationError, validates_schema
+
+from worker.algorithms.problem import OBJECTS, Problem
+from worker.errors import TooLarge
+from worker.methods import group_measures
+from worker.methods.fields import METRICS, METRICS_OF_AMOUNTS, GroupCount, Partition, metric_field
+from worker.methods.membership_field import Memberships
+from worker.methods.method import Method, always
+from worker.validation import Real, StrictSchema, about, between
+
+SOURCES = ("partition", "memberships", "groups")
+# k-means and c-means hold several arrays of groups × objects and of groups × variables.
+MAX_GROUPS_TIMES_ITEMS = 30_000_000
+
+
+class Params(StrictSchema):
+    measure = group_measures.measure_field()
+    partition = Partition(OBJECTS, "The group of each object.")
+    memberships = Memberships("Each object's shares in fuzzy groups, in place of a partition.")
+    groups = GroupCount(
+        OBJECTS,
+        least=2,
+        load_default=None,
+        metadata=about(
+            "Without a partition or memberships, how many groups k-means finds, or fuzzy c-means "
+            "for the measure fuzzy; 4 unless the table is too small."
+        ),
+    )
+    fuzziness = Real(
+        load_default=2.0,
+        validate=between(1, 10, min_inclusive=False),
+        metadata=about("The exponent of the memberships in the measure fuzzy; near 1 is crisp."),
+    )
+    metric = metric_field("The distance whose terms the measure dissimilarity ranks.")
+
+    @validates_schema
+    def _one_source(self, params: dict[str, Any], **_: Any) -> None:
+        given = [name for name in SOURCES if params[name] is not None]
+        if len(given) > 1:
+            raise ValidationError(
+                f"Give one of partition, memberships and groups, not {' and '.join(given)}.",
+                given[-1],
+            )
+
+
+def _check(problem: Problem) -> None:
+    group_measures.require_two_objects(problem)
+    group_measures.require_two_groups(problem)
+    groups, most = problem.params["groups"] or 0, MAX_GROUPS_TIMES_ITEMS // sum(problem.shape)
+    if groups > most:
+        raise TooLarge(
+            f"params.groups: k-means finds at most {most} groups in a table of this size, not "
+            f"{groups}. A given partition may have more.",
+            "/params/groups",
+        )
+
+
+def _seconds(problem: Problem) -> float:
+    params, seconds = problem.params, group_measures.scoring_seconds(problem)
+    if params["partition"] is not None or params["memberships"] is not None:
+        return seconds
+    step = 1e-9 * (problem.matrix.nnz + 10 * problem.shape[OBJECTS]) * (params["groups"] or 4)
+    return seconds + (200 if params["measure"] == "fuzzy" else 100) * (step + 2e-4)
+
+
+METHOD = Method(
+    name="rank_by_partition",
+    family="ranking",
+    summary="Ranks the variables by how well they separate groups of objects, given or found.",
+    params=Params,
+    solver="worker.algorithms.ranking.by_partition:solve",
+    seconds=_seconds,
+    needs_variables_in=always,
+    needs_amounts=lambda params: (
+        group_measures.ranks_pairs(params) and params["metric"] in METRICS_OF_AMOUNTS
+    ),
+    limits=group_measures.PAIR_LIMITS,
+    check=_check,
+    examples=[
+        *({"measure": measure} for measure in group_measures.MEASURES),
+        *({"measure": "dissimilarity", "metric": metric, "groups": 2} for metric in METRICS[1:]),
+        {"partition": {"by_label": {str(plot): plot % 3 for plot in range(1, 21)}}},
+        {
+            "measure": "fuzzy",
+            "memberships": {"by_label": {str(p): [p / 20, 1 - p / 20] for p in range(1, 21)}},
+        },
+    ],
+)
