@@ -18,6 +18,9 @@ def garcia_proth(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> fl
     return float(_agreements_by_row(matrix, row_groups, column_groups).sum())
 
 
+FORMULAS = {"modularity": modularity, "garcia_proth": garcia_proth}
+
+
 def diagonal_rankings(
     criterion: str, matrix: csr_array, row_groups: Ints, column_groups: Ints
 ) -> tuple[Ranking, Ranking]:

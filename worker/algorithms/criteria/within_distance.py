@@ -3,7 +3,7 @@
 import numpy as np
 
 from worker.algorithms.arrays import Floats, Floats2D, Ints, membership
-from worker.algorithms.problem import OBJECTS
+from worker.algorithms.criteria.linear import share_ranking
 from worker.algorithms.solution import Ranking
 
 
@@ -14,9 +14,7 @@ def within_distance(distances: Floats2D, groups: Ints) -> float:
 
 def within_distance_ranking(distances: Floats2D, groups: Ints) -> Ranking:
     """Each object's part of the criterion, smallest first."""
-    parts = _parts(distances, groups)
-    total = parts.sum()
-    return Ranking(OBJECTS, parts, "smallest", 100 * parts / total if total else None)
+    return share_ranking(_parts(distances, groups), "min")
 
 
 def _parts(distances: Floats2D, groups: Ints) -> Floats:

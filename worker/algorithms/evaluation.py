@@ -1,0 +1,158 @@
+"""Every criterion of an arrangement that was made elsewhere."""
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from worker.algorithms.arrays import Floats2D, Ints, positions
+from worker.algorithms.criteria import blocks, diagonal, linear
+from worker.algorithms.criteria.applicability import (
+    CRITERIA,
+    OF_DIAGONAL_BLOCKS,
+    OF_PAIRS,
+    given_partition,
+    missing_for,
+    obstacle_to,
+)
+from worker.algorithms.criteria.bond_energy import bond_energy, bond_energy_rankings
+from worker.algorithms.criteria.concentration import relative_divergence
+from worker.algorithms.criteria.psi import psi_criterion, psi_rankings
+from worker.algorithms.criteria.within_distance import within_distance, within_distance_ranking
+from worker.algorithms.distances import object_distances, object_proximities
+from worker.algorithms.problem import COLUMNS, OBJECTS, ROWS, Control, Problem
+from worker.algorithms.solution import Criterion, Ranking, Side, Solution
+
+Rankings = tuple[Ranking | None, Ranking | None]
+
+
+def evaluate(problem: Problem, control: Control) -> Solution:
+    """Score the given orders and partitions, and optimise nothing."""
+    arrangement = _Arrangement(problem)
+    criteria, left_out = {}, defaultdict(list)
+    for name in CRITERIA:
+        if missing_for(name, problem):
+            continue
+        if obstacle := obstacle_to(name, problem):
+            left_out[obstacle].append(name)
+        else:
+            criteria[name] = arrangement.criterion(name)
+    chosen = problem.params["criterion"] or _default_criterion(problem, criteria)
+    rankings = arrangement.rankings(chosen)
+    return Solution(
+        rows=arrangement.side(ROWS, rankings[ROWS]),
+        columns=arrangement.side(COLUMNS, rankings[COLUMNS]),
+        criterion=criteria[chosen],
+        details={"criteria": {name: criterion.value for name, criterion in criteria.items()}},
+        params={"criterion": chosen},
+        warnings=[
+            f"Not computed: {', '.join(names)}. That needs {obstacle}."
+            for obstacle, names in left_out.items()
+        ],
+    )
+
+
+def _default_criterion(problem: Problem, criteria: dict[str, Criterion]) -> str:
+    """That of the main method for such an arrangement."""
+    if problem.kind != "data":
+        return "within_distance" if "within_distance" in criteria else "linear"
+    wanted = (blocks.default_criterion(problem.matrix), "psi", "bond_energy")
+    return next(name for name in wanted if name in criteria)
+
+
+class _Arrangement:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.matrix = problem.matrix
+        self.partitions = given_partition(problem, ROWS), given_partition(problem, COLUMNS)
+        self.orders = self._order(ROWS), self._order(COLUMNS)
+
+    def side(self, axis: int, ranking: Ranking | None) -> Side:
+        groups, names = self.partitions[axis] or (None, None)
+        return Side(self.orders[axis], groups, names, ranking)
+
+    def criterion(self, name: str) -> Criterion:
+        if name == "psi":
+            return psi_criterion(self.matrix, *self.orders)
+        if name == "bond_energy":
+            return Criterion(name, bond_energy(self.matrix, *self.orders), "max")
+        if name in OF_PAIRS:
+            return self._criterion_of_pairs(name)
+        if name in OF_DIAGONAL_BLOCKS:
+            return Criterion(name, diagonal.FORMULAS[name](self.matrix, *self._paired()), "max")
+        groups = self._groups(ROWS), self._groups(COLUMNS)
+        if name == "relative_divergence":
+            return Criterion(name, relative_divergence(self.matrix, *groups), "max")
+        return blocks.block_criterion(name, self.matrix, *groups, self.problem.params["states"])
+
+    def rankings(self, name: str) -> Rankings:
+        if name == "psi":
+            return psi_rankings(self.matrix, *self.orders)
+        if name == "bond_energy":
+            return bond_energy_rankings(self.matrix, *self.orders)
+        if name in OF_PAIRS:
+            return None, self._ranking_of_pairs(name)
+        if name in OF_DIAGONAL_BLOCKS:
+            return diagonal.diagonal_rankings(name, self.matrix, *self._paired())
+        groups, states = (self._groups(ROWS), self._groups(COLUMNS)), self.problem.params["states"]
+        if name == "relative_divergence":
+            return None, None
+        return (
+            blocks.jackknife_ranking(name, self.matrix, *groups, ROWS, states),
+            blocks.jackknife_ranking(name, self.matrix, *groups, COLUMNS, states),
+        )
+
+    def _criterion_of_pairs(self, name: str) -> Criterion:
+        order, kind = self.orders[OBJECTS], self.problem.kind
+        if name == "linear":
+            value = linear.linear(self._proximities, order)
+            return Criterion(name, value, linear.linear_sense(kind))
+        if name == "path_length":
+            value = linear.path_length(self._proximities, order)
+            return Criterion(name, value, linear.path_length_sense(kind))
+        return Criterion(name, within_distance(self._distances, self._groups(OBJECTS)), "min")
+
+    def _ranking_of_pairs(self, name: str) -> Ranking:
+        order, kind = self.orders[OBJECTS], self.problem.kind
+        if name == "linear":
+            shares = linear.linear_shares(self._proximities, order)
+            return linear.share_ranking(shares, linear.linear_sense(kind))
+        if name == "path_length":
+            shares = linear.path_length_shares(self._proximities, order)
+            return linear.share_ranking(shares, linear.path_length_sense(kind))
+        return within_distance_ranking(self._distances, self._groups(OBJECTS))
+
+    @cached_property
+    def _proximities(self) -> Floats2D:
+        return object_proximities(self.problem)
+
+    @cached_property
+    def _distances(self) -> Floats2D:
+        similarities = self.problem.kind == "similarities"
+        return object_distances(self.problem) if similarities else self._proximities
+
+    def _order(self, axis: int) -> Ints:
+        given = self.problem.params["row_order"], self.problem.params["column_order"]
+        for order in (given[axis],) if self.problem.kind == "data" else given:
+            if order is not None:
+                return order
+        if partition := self.partitions[axis]:
+            return np.argsort(partition.groups, kind="stable")
+        return np.arange(self.problem.shape[axis])
+
+    def _groups(self, axis: int) -> Ints:
+        partition = self.partitions[axis]
+        assert partition
+        return partition.groups
+
+    def _paired(self) -> tuple[Ints, Ints]:
+        """Groups pair up by name if both sides have the same names, else along the diagonal."""
+        rows, columns = self.partitions
+        if rows and columns and rows.names == columns.names:
+            return rows.groups, columns.groups
+        return self._numbered_along_order(ROWS), self._numbered_along_order(COLUMNS)
+
+    def _numbered_along_order(self, axis: int) -> Ints:
+        groups = self._groups(axis)
+        firsts = np.unique(groups[self.orders[axis]], return_index=True)[1]
+        return positions(np.argsort(firsts))[groups]
