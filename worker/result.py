@@ -134,19 +134,14 @@ class _Writer:
         )
 
     def _free_block(self, block: Block) -> dict[str, Any]:
-        row_items, column_items = np.sort(block.rows), np.sort(block.columns)
-        cells = self.problem.matrix[row_items]
-        inside = cells.data[np.isin(cells.indices, column_items)]
-        size = len(row_items) * len(column_items)
-        return self.translated(
-            {
-                "rows": IndexOf(0, row_items),
-                "columns": IndexOf(1, column_items),
-                "mean": inside.sum() / size,
-                "fill": len(inside) / size,
-                **block.extra,
-            }
-        )
+        rows, columns = np.sort(block.rows), np.sort(block.columns)
+        listed: dict[str, Any] = {"rows": IndexOf(0, rows), "columns": IndexOf(1, columns)}
+        if "mean" not in block.extra:
+            cells = self.problem.matrix[rows]
+            inside = cells.data[np.isin(cells.indices, columns)]
+            size = len(rows) * len(columns)
+            listed |= {"mean": inside.sum() / size, "fill": len(inside) / size}
+        return self.translated(listed | block.extra)
 
     def translated(self, value: Any) -> Any:
         match value:

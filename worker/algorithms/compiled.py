@@ -12,7 +12,8 @@ from worker.algorithms.kernel_cache import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
-_njit: Any = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+# Without reference counting, hot loops run up to twice as fast; but a kernel can't allocate.
+_njit: Any = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
 
 
 def kernel(function: Function) -> Function:

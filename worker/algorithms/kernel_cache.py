@@ -17,9 +17,12 @@ _COMPILED = re.compile(r"^@(?:kernel|inner)|\(NamedTuple\)", re.MULTILINE)
 _FROM_IMPORT = re.compile(r"^from (worker\.algorithms[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("VEGSORT_CACHE_DIR") or user_cache_path("vegsort"))
+
+
 def cache_folder(module: str) -> Path:
-    root = Path(os.environ.get("VEGSORT_CACHE_DIR") or user_cache_path("vegsort"))
-    return root / "kernels" / f"{module.rpartition('.')[2]}-{_digest(module)}"
+    return cache_root() / "kernels" / f"{module.rpartition('.')[2]}-{_digest(module)}"
 
 
 def modules_with_kernels() -> list[str]:

@@ -64,6 +64,7 @@ class Problem:
     seed: int
     items: tuple[Items, Items]
     transposed: bool = False
+    objects_known: bool = True
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -74,7 +74,7 @@ class Side:
 
 @dataclass(frozen=True)
 class Block:
-    """A free-standing block; `extra` holds further keys for the result."""
+    """A free-standing block; `extra` holds further keys, and `mean` and `fill` if known."""
 
     rows: Ints
     columns: Ints

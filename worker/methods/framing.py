@@ -35,6 +35,7 @@ class Frame:
 
 def frame(method: Method, table: Table, submission: Submission, *, sort: bool = True) -> Frame:
     """Raises a `Refusal` if the method can't take the table. Checking alone needs no `sort`."""
+    table = replace(table, variables_in=table.variables_in or submission.variables_in)
     check_table_suits(method, table, submission)
     params = submission.params | submission.earlier_groups
     problem = Problem(
@@ -51,8 +52,11 @@ def frame(method: Method, table: Table, submission: Submission, *, sort: bool = 
         problem = replace(problem, matrix=TRANSFORMS[submission.transform](problem.matrix))
     warnings: list[str] = []
     problem = _without_unplaceable(method, problem, frequencies, submission, warnings)
-    if table.kind == "data" and not method.needs_variables_in(params) and _is_wide(problem):
-        problem = _transposed(problem)
+    heeded = method.heeds_variables_in and table.variables_in is not None
+    if table.kind == "data" and not (heeded or method.needs_variables_in(params)):
+        problem = replace(
+            _transposed(problem) if _is_wide(problem) else problem, objects_known=False
+        )
     check_size(method, problem)
     problem = _bound(method, problem)
     method.check(problem)

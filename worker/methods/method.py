@@ -39,6 +39,7 @@ class Method:
 
     `seconds` estimates the run on one core, to tell short jobs from long ones. It and `check`
     run at submission, so they use no kernels and at most a few passes over the cells.
+    With `heeds_variables_in`, a method that can do without it is told the objects when it is given.
     `examples` are parameter sets that between them take every path, for the contract tests.
     """
 
@@ -50,6 +51,7 @@ class Method:
     seconds: Callable[[Problem], float]
     kinds: tuple[Kind, ...] = ("data",)
     needs_variables_in: Callable[[Params], bool] = never
+    heeds_variables_in: bool = False
     needs_amounts: Callable[[Params], bool] = never
     sets_aside_empty: Callable[[Params], Sequence[int]] = lambda _: ()
     keeps_order: Callable[[Params], bool] = lambda params: bool(params.get("keep_order"))
@@ -62,7 +64,8 @@ class Method:
 class Submission:
     """A job's request without its table.
 
-    `earlier_groups` holds, by parameter, the groups of the job that a partition names.
+    `variables_in` is for a stored table that doesn't say. `earlier_groups` holds, by parameter,
+    the groups of the job that a partition names.
     """
 
     method: str
@@ -72,4 +75,5 @@ class Submission:
     transform: str | None = None
     min_frequency: int | None = None
     time_limit: float | None = None
+    variables_in: Literal["rows", "columns"] | None = None
     earlier_groups: dict[str, Any] = field(default_factory=dict)

@@ -1,6 +1,9 @@
-"""How long it takes to compare all pairs of a side's items."""
+"""What it costs to compare all pairs of a side's items."""
 
 from worker.algorithms.problem import Problem
+
+# The optimal leaf order holds three square matrices.
+MOST_LEAVES = 8_000
 
 
 def seconds_for_distances(problem: Problem, axis: int) -> float:
@@ -10,3 +13,11 @@ def seconds_for_distances(problem: Problem, axis: int) -> float:
         return 3e-9 * pairs
     sharing = problem.matrix.count_nonzero(axis=axis).astype(float)
     return 4e-9 * pairs + 5e-10 * float(sharing @ sharing)
+
+
+def seconds_for_tree(problem: Problem, axis: int) -> float:
+    return seconds_for_distances(problem, axis) + 2e-8 * problem.shape[axis] ** 2
+
+
+def seconds_for_leaf_order(count: int) -> float:
+    return 4e-11 * count**3

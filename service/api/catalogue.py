@@ -1,0 +1,47 @@
+"""The catalogue as clients see it."""
+
+from functools import cache
+from typing import Any
+
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow import Schema
+
+from worker.methods.catalogue import CATALOGUE
+from worker.methods.method import Method
+
+
+@cache
+def described_methods() -> list[dict[str, Any]]:
+    return [_view(method) for method in CATALOGUE.values()]
+
+
+def json_schema(schema: type[Schema]) -> dict[str, Any]:
+    """A self-contained JSON Schema, with defaults."""
+    plugin = MarshmallowPlugin(schema_name_resolver=lambda _: None)
+    APISpec("", "", "3.1.0", plugins=[plugin])
+    assert plugin.converter is not None
+    described = plugin.converter.schema2jsonschema(schema())
+    for field in described["properties"].values():
+        if "enum" in field and "null" in field.get("type", ()) and None not in field["enum"]:
+            field["enum"] = [*field["enum"], None]
+    return described
+
+
+def _view(method: Method) -> dict[str, Any]:
+    return {
+        "name": method.name,
+        "family": method.family,
+        "summary": method.summary,
+        "params": json_schema(method.params),
+        "kinds": method.kinds,
+        "needs_variables_in": method.needs_variables_in(_defaults(method)),
+        "limits": [
+            {"of": limit.of, "most": limit.most, "when": limit.when, "instead": limit.instead}
+            for limit in method.limits
+        ],
+    }
+
+
+def _defaults(method: Method) -> dict[str, Any]:
+    return {name: field.load_default for name, field in method.params().fields.items()}

@@ -1,0 +1,87 @@
+"""/healthz, /readyz and /metrics"""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from flask import Blueprint, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    HistogramMetricFamily,
+    Metric,
+)
+from prometheus_client.registry import Collector
+
+from service.api.context import backend
+from service.api.responses import json_response
+from worker import VERSION
+from worker.errors import Unavailable
+from worker.store.upkeep import Vitals
+
+blueprint = Blueprint("health", __name__)
+
+# Buckets from 1 ms to 70 minutes.
+_BUCKET_POWERS = range(23)
+
+
+@blueprint.get("/healthz")
+def alive() -> Response:
+    return json_response({"status": "alive", "version": VERSION})
+
+
+@blueprint.get("/readyz")
+def ready() -> Response:
+    if not backend().store.upkeep.ready_workers():
+        raise Unavailable(
+            "No worker is ready. At its first start a worker compiles its kernels, which takes "
+            "about a minute; jobs are accepted meanwhile."
+        )
+    return json_response({"status": "ready", "version": VERSION})
+
+
+@blueprint.get("/metrics")
+def metrics() -> Response:
+    text = generate_latest(_StoreCollector(backend().store.upkeep.vitals()))
+    return Response(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class _StoreCollector(Collector):
+    """The figures live in the store, so every API process gives those of the whole service."""
+
+    def __init__(self, vitals: Vitals) -> None:
+        self._vitals = vitals
+
+    def collect(self) -> Iterator[Metric]:
+        vitals = self._vitals
+        depth = GaugeMetricFamily("vegsort_queue_depth", "Parts waiting", labels=["queue"])
+        for queue, count in vitals.queued.items():
+            depth.add_metric([queue.removeprefix("vegsort-")], count)
+        yield depth
+        yield GaugeMetricFamily("vegsort_parts_running", "Parts running", vitals.running)
+        yield GaugeMetricFamily("vegsort_workers_ready", "Worker nodes ready", vitals.workers)
+        yield GaugeMetricFamily("vegsort_store_bytes", "Memory in Redis", vitals.memory_bytes)
+        ended = CounterMetricFamily("vegsort_jobs", "Jobs ended", labels=["method", "status"])
+        for (method, status), count in sorted(vitals.ended.items()):
+            ended.add_metric([method, status], count)
+        yield ended
+        failed = sum(count for (_, status), count in vitals.ended.items() if status == "failed")
+        yield CounterMetricFamily("vegsort_job_failures", "Jobs failed", failed)
+        yield CounterMetricFamily(
+            "vegsort_lost_attempts", "Parts whose worker died", self._count("lost")
+        )
+        yield self._histogram("wait", "From acceptance to the first claim")
+        yield self._histogram("duration", "From the first claim to the end")
+
+    def _count(self, name: str) -> int:
+        return self._vitals.counters.get(name, 0)
+
+    def _histogram(self, name: str, description: str) -> Metric:
+        totals = list(accumulate(self._count(f"{name}:{power}") for power in range(64)))
+        buckets = [(str(2**power / 1000), totals[power]) for power in _BUCKET_POWERS]
+        return HistogramMetricFamily(
+            f"vegsort_job_{name}_seconds",
+            description,
+            buckets=[*buckets, ("+Inf", totals[-1])],
+            sum_value=self._count(f"{name}:sum") / 1000,
+        )

@@ -1,0 +1,18 @@
+"""The web page and its files."""
+
+from flask import Blueprint, Response, send_from_directory
+
+from service import WEB_FOLDER
+
+blueprint = Blueprint("pages", __name__, static_folder=WEB_FOLDER, static_url_path="/web")
+
+_PAGE_POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; frame-ancestors 'self'"
+)
+
+
+@blueprint.get("/")
+def web_page() -> Response:
+    response = send_from_directory(WEB_FOLDER, "index.html")
+    response.headers["Content-Security-Policy"] = _PAGE_POLICY
+    return response

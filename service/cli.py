@@ -1,0 +1,91 @@
+"""The `vegsort` command. Each subcommand imports what it needs, so that the others start fast."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from service.submit import methods, submit
+from worker.logs import configure_logging
+from worker.settings import Settings, SetupError, variable
+
+_host = click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+_port = click.option("--port", type=click.IntRange(0, 65535), help="[default: 8000]")
+_workers = click.option(
+    "--workers", type=click.IntRange(1), help="Long jobs at a time.  [default: one per core]"
+)
+
+
+@click.group()
+@click.version_option(package_name="vegsort")
+def main() -> None:
+    """Rearrange data tables so that their structure shows."""
+    # One thread keeps sums in one order, and so results repeatable. Workers supply the parallelism.
+    for library in ("OPENBLAS", "OMP", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+
+
+@main.command()
+@_host
+@_port
+@_workers
+@click.option(
+    "--data-dir",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    help="Where the private Redis keeps jobs and tables.  [default: your data folder]",
+)
+def serve(**options: Any) -> None:
+    """Run the API, the workers and, unless VEGSORT_REDIS_URL is set, a private Redis."""
+    from service import launcher
+
+    with _settings(options) as settings:
+        launcher.serve(settings)
+
+
+@main.command()
+@_workers
+@click.option("--check", is_flag=True, help="Only exit with 0 if this machine has a ready worker.")
+def worker(check: bool, **options: Any) -> None:
+    """Run workers alone, on the Redis at VEGSORT_REDIS_URL."""
+    with _settings(options, needs_redis=True):
+        from worker.node import has_ready_node, run_node
+
+        if not check:
+            run_node()
+        elif not has_ready_node():
+            raise click.ClickException("No worker is ready on this machine.")
+
+
+@main.command()
+@_host
+@_port
+@click.option("--fd", type=int, hidden=True, help="A socket that is already listening.")
+def api(fd: int | None, **options: Any) -> None:
+    """Run the API alone, on the Redis at VEGSORT_REDIS_URL."""
+    with _settings(options, needs_redis=True) as settings:
+        from service.api.server import ApiServer
+        from service.launcher import listen
+
+        settings.check_exposure()
+        ApiServer(settings, listen(settings).detach() if fd is None else fd).run()
+
+
+main.add_command(submit)
+main.add_command(methods)
+
+
+@contextmanager
+def _settings(options: dict[str, Any], needs_redis: bool = False) -> Iterator[Settings]:
+    """Options go into the environment, which is where child processes read their settings."""
+    os.environ.update({variable(name): str(v) for name, v in options.items() if v is not None})
+    configure_logging()
+    try:
+        settings = Settings.from_environment()
+        if needs_redis and not settings.redis_url:
+            raise SetupError("Set VEGSORT_REDIS_URL, or use `vegsort serve`, which has its own.")
+        yield settings
+    except SetupError as error:
+        raise click.ClickException(str(error)) from None

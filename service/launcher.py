@@ -1,0 +1,117 @@
+"""`vegsort serve`: Redis, the API and the workers, as one process tree that heals itself."""
+
+import fcntl
+import logging
+import os
+import signal
+import socket
+import sys
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from service import private_redis
+from worker.settings import Settings, SetupError, variable
+from worker.supervision import Child, supervise
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings) -> None:
+    settings.check_exposure()
+    with ExitStack() as stack:
+        tiers = []
+        if not settings.redis_url:
+            stack.enter_context(_locked(settings.data_dir))
+        listener = stack.enter_context(listen(settings))
+        if not settings.redis_url:
+            path = stack.enter_context(private_redis.socket_path(settings.data_dir))
+            os.environ[variable("redis_url")] = f"unix://{path}"
+            run = partial(private_redis.become_server, private_redis.find_server(), settings, path)
+            tiers.append([Child("Redis", run, grace_seconds=30)])
+        # An orphaned API must free the port at once, for the launcher that comes next.
+        api = Child("The API", partial(_become_api, listener), when_orphaned=signal.SIGKILL)
+        tiers.append([api, Child("The worker", partial(_become, "worker"))])
+        supervise(tiers, _Greeter(listener).tick)
+
+
+def listen(settings: Settings) -> socket.socket:
+    host = settings.host.strip("[]")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, settings.port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(error.errno) if getattr(error, "errno", 0) > 0 else error  # type: ignore[union-attr,arg-type]
+        raise SetupError(
+            f"Can't listen on {settings.host}, port {settings.port}: {reason}. If another vegsort "
+            "is running there, use it or choose another --port."
+        ) from None
+
+
+def _locked(data_dir: Path) -> IO[str]:
+    try:
+        data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (data_dir / "launcher.lock").open("w")
+    except OSError as error:
+        raise SetupError(f"Can't write in the data folder {data_dir}: {error.strerror}.") from None
+    try:
+        fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        lock.close()
+        raise SetupError(
+            f"The data folder {data_dir} is already in use by another vegsort. Use that one, or "
+            "choose another --data-dir."
+        ) from None
+    return lock
+
+
+def _become_api(listener: socket.socket) -> None:
+    listener.set_inheritable(True)
+    _become("api", "--fd", str(listener.fileno()))
+
+
+def _become(*arguments: str) -> None:
+    # With -P, a folder named `service` or `worker` where the user stands is not imported.
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "service", *arguments])
+
+
+@dataclass
+class _Greeter:
+    """Says where the service is, and then that it is ready."""
+
+    listener: socket.socket
+    probe: socket.socket | None = None
+    ticks: int = 0
+    done: bool = False
+
+    def tick(self) -> None:
+        if self.done:
+            return
+        host, port = self.listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        if not self.ticks:
+            log.info("Starting at %s", url)
+        self.ticks += 1
+        if self._is_ready(host, port):
+            self.done = True
+            log.info("Ready at %s", url)
+
+    def _is_ready(self, host: str, port: int) -> bool:
+        """Asks /readyz without blocking, since the children must be watched meanwhile."""
+        answer = b""
+        with suppress(OSError):
+            if self.probe is None:
+                self.probe = socket.create_connection((host, port), timeout=1)
+                self.probe.sendall(b"GET /readyz HTTP/1.0\r\n\r\n")
+                self.probe.setblocking(False)
+            try:
+                answer = self.probe.recv(4096)
+            except BlockingIOError:
+                return False
+        if self.probe:
+            self.probe.close()
+        self.probe = None
+        return answer[9:12] == b"200"

@@ -1,0 +1,112 @@
+"""What an operator can set. Each field is the environment variable `VEGSORT_<NAME>`."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+MEGABYTE = 2**20
+_MACHINE_MB = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // MEGABYTE
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_KEY = re.compile(r"([A-Za-z0-9_.@-]{1,64}):([!-~]+)")
+
+
+class SetupError(Exception):
+    """The service can't start as it is set up; the message says what to change."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = 8000
+    workers: int = CORES
+    api_processes: int = 1
+    data_dir: Path = field(default_factory=lambda: user_data_path("vegsort"))
+    redis_url: str = field(default="", repr=False)
+    redis_memory_mb: int = _MACHINE_MB // 3
+    min_free_disk_mb: int = 200
+
+    api_keys: tuple[str, ...] = field(default=(), repr=False)
+    allowed_hosts: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ()
+    path_prefix: str = ""
+
+    retention_days: float = 30
+    max_body_mb: int = 256
+    max_queued_jobs: int = 5000
+    max_stored_mb: int = 4096
+    job_memory_mb: int = max(2048, _MACHINE_MB // 3)
+    job_seconds: float = 3600
+    request_seconds: float = 120
+    lease_seconds: float = 15
+    purge_seconds: float = 600
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        given = {
+            setting.name: _parsed(setting.name, setting.type, text)
+            for setting in fields(cls)
+            if (text := environment.get(variable(setting.name), "").strip())
+        }
+        return cls(**given)
+
+    def owners_by_secret(self) -> dict[str, str]:
+        owners: dict[str, str] = {}
+        for place, key in enumerate(self.api_keys, 1):
+            if not (match := _KEY.fullmatch(key)):
+                raise SetupError(
+                    f"Entry {place} of VEGSORT_API_KEYS is not name:secret. A name has letters, "
+                    "digits and _.@- only; a secret is ASCII without blanks or commas."
+                )
+            if owners.setdefault(match[2], match[1]) != match[1]:
+                raise SetupError("Two names in VEGSORT_API_KEYS have the same secret.")
+        return owners
+
+    def check_exposure(self) -> None:
+        """Without keys, only this machine may reach the service."""
+        if self.owners_by_secret():
+            return
+        if not is_loopback(self.host):
+            exposure = f"Listening on {self.host}"
+        elif not all(map(is_loopback, self.allowed_hosts)):
+            exposure = "VEGSORT_ALLOWED_HOSTS"
+        elif "*" in self.cors_origins:
+            exposure = "VEGSORT_CORS_ORIGINS=*"
+        else:
+            return
+        raise SetupError(
+            f"{exposure} lets others reach the service: set VEGSORT_API_KEYS=name:secret first."
+        )
+
+
+def variable(setting: str) -> str:
+    return f"VEGSORT_{setting.upper()}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+def _parsed(name: str, kind: Any, text: str) -> Any:
+    if kind == tuple[str, ...]:
+        return tuple(entry.strip() for entry in text.split(",") if entry.strip())
+    if kind is Path:
+        return Path(text).expanduser().resolve()
+    if kind is str:
+        return text
+    may_be_zero = name in ("port", "min_free_disk_mb")
+    try:
+        if 0 < (number := kind(text)) < 1e9 or (number == 0 and may_be_zero):
+            return number
+    except ValueError:
+        pass
+    wanted = "whole number" if kind is int else "number"
+    raise SetupError(f"{variable(name)} must be a positive {wanted}, not {text!r}.")

@@ -1,0 +1,136 @@
+"""A process that runs calls for its owner, under a memory cap, and can be killed at any moment."""
+
+import logging
+import multiprocessing
+import os
+import pickle
+import resource
+import select
+import signal
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from redis import RedisError
+
+from worker.errors import Refusal
+from worker.logs import configure_logging
+from worker.supervision import die_with_parent
+
+log = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 3
+
+
+class SidecarDied(Exception):
+    pass
+
+
+class SidecarFailed(Exception):
+    """The call raised an exception that nobody expects. The sidecar has logged it."""
+
+
+@dataclass(frozen=True)
+class SidecarSetup:
+    start_method: str
+    memory_bytes: int
+    niceness: int = 0
+    on_start: Callable[[], object] | None = None
+    on_idle: Callable[[], object] | None = None
+
+
+class Sidecar:
+    """Calls and answers are pickled, over a socket pair that only these two processes hold."""
+
+    def __init__(self, setup: SidecarSetup) -> None:
+        self.setup = setup
+        self._start()
+
+    def _start(self) -> None:
+        self._socket, theirs = socket.socketpair()
+        context: Any = multiprocessing.get_context(self.setup.start_method)
+        self._process = context.Process(target=_serve, args=(theirs, self.setup), daemon=True)
+        with theirs:
+            self._process.start()
+
+    def restart(self) -> None:
+        self.stop()
+        self._start()
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._socket.close()
+
+    def begin(self, function: Callable[..., Any], *args: Any) -> None:
+        # Nothing is due from an idle sidecar, so a readable socket means that it has died.
+        if self.has_answered(0):
+            self.restart()
+        # If it dies now, `answer` says so.
+        with suppress(OSError):
+            _send(self._socket, (function, args))
+
+    def has_answered(self, wait_seconds: float) -> bool:
+        return _is_readable(self._socket, wait_seconds)
+
+    def answer(self) -> Any:
+        try:
+            failed, value = _receive(self._socket)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.restart()
+            raise SidecarDied from None
+        if isinstance(value, MemoryError):
+            self.restart()
+        if failed:
+            raise value
+        return value
+
+
+def _serve(channel: socket.socket, setup: SidecarSetup) -> None:
+    die_with_parent(os.getppid(), signal.SIGKILL)
+    # The owner decides what a request to stop means for the call that is under way.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(setup.niceness)
+    with suppress(ValueError):  # A lower limit may already be in force.
+        resource.setrlimit(resource.RLIMIT_DATA, (setup.memory_bytes, setup.memory_bytes))
+    configure_logging()
+    if setup.on_start:
+        setup.on_start()
+    with suppress(EOFError, OSError):
+        while True:
+            if setup.on_idle and not _is_readable(channel, _IDLE_SECONDS):
+                setup.on_idle()
+            _send(channel, _outcome(*_receive(channel)))
+
+
+def _outcome(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[bool, Any]:
+    try:
+        return False, function(*args)
+    except Refusal as refusal:
+        return True, refusal
+    except MemoryError:
+        return True, MemoryError()
+    except RedisError:
+        return True, RedisError()
+    except Exception:
+        log.exception("%s failed", function.__name__)
+        return True, SidecarFailed()
+
+
+def _is_readable(channel: socket.socket, wait_seconds: float) -> bool:
+    poller = select.poll()
+    poller.register(channel, select.POLLIN)
+    return bool(poller.poll(1000 * wait_seconds))
+
+
+def _send(channel: socket.socket, value: Any) -> None:
+    with channel.makefile("wb") as stream:
+        pickle.dump(value, stream, pickle.HIGHEST_PROTOCOL)
+
+
+def _receive(channel: socket.socket) -> Any:
+    with channel.makefile("rb") as stream:
+        return pickle.load(stream)

@@ -1,0 +1,78 @@
+-- Every change to the store is one operation of this script, and so atomic. The keys:
+--   job:ID, table:ID                records (hashes), each with its `format`
+--   job:ID:submission, job:ID:result, table:ID:data     blobs: lists of compressed chunks
+--   job:ID:parts                    part -> "waiting", the holder's token, or "done"
+--   job:ID:candidates               part -> the best arrangement that it found
+--   table:ID:jobs                   the jobs that use the table
+--   owner:NAME                      `active` jobs and stored `bytes`
+--   owner:NAME:jobs, :tables, :idempotency
+--   lanes                           each QUEUE:OWNER that has parts to run
+--   waiting:LANE, announced:LANE    its parts, before and after a message is sent
+--   leases, expiry, workers         sorted by when they run out
+--   counters, sequence, erasures, purge
+
+local given = cjson.decode(ARGV[2])
+local clock = redis.call("TIME")
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+local operations, announcements = {}, {}
+
+local function key(...)
+  return "vegsort:" .. table.concat({ ... }, ":")
+end
+
+local function read(record_key)
+  local flat, record = redis.call("HGETALL", record_key), {}
+  for i = 1, #flat, 2 do
+    record[flat[i]] = flat[i + 1]
+  end
+  return #flat > 0 and record or nil
+end
+
+local function write(record_key, fields)
+  for name, value in pairs(fields) do
+    redis.call("HSET", record_key, name, value)
+  end
+end
+
+local function due(set_key, until_time)
+  return redis.call("ZRANGEBYSCORE", set_key, "-inf", until_time, "LIMIT", 0, 200)
+end
+
+local function keep_blob(name, blob_key)
+  redis.call("RENAME", given.blobs[name].key, blob_key)
+  redis.call("PERSIST", blob_key)
+  return given.blobs[name].bytes
+end
+
+local function count(name, amount)
+  redis.call("HINCRBY", key("counters"), name, amount or 1)
+end
+
+-- Histograms count by powers of two of milliseconds.
+local function observe(name, milliseconds)
+  milliseconds = math.max(milliseconds, 0)
+  local power = 0
+  while 2 ^ power < milliseconds do
+    power = power + 1
+  end
+  count(name .. ":" .. power)
+  count(name .. ":sum", milliseconds)
+end
+
+local function run()
+  local answer
+  for _, blob in pairs(given.blobs) do
+    if redis.call("LLEN", blob.key) ~= blob.chunks then
+      answer = { refused = "incomplete" }
+    end
+  end
+  answer = answer or operations[ARGV[1]]() or {}
+  for _, blob in pairs(given.blobs) do
+    -- What was staged and then refused has reached the log on disk all the same.
+    if redis.call("DEL", blob.key) == 1 then
+      redis.call("INCR", key("erasures"))
+    end
+  end
+  answer.announcements = announcements
+  return cjson.encode(answer)
+end
