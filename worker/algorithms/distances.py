@@ -25,6 +25,11 @@ def row_products(matrix: csr_array) -> Floats2D:
     return _whole(matrix, _PRODUCT)
 
 
+def distance_strips(matrix: csr_array, metric: str) -> Iterator[Floats2D]:
+    """`row_distances` a few rows at a time, for those who needn't hold it all."""
+    return _strips(*_as_formula(matrix, metric), max(1, _STRIP_CELLS // matrix.shape[0]))
+
+
 def object_proximities(problem: Problem) -> Floats2D:
     """What criteria are computed on: distances by `metric`, or the table's own values."""
     if problem.kind == "data":
@@ -42,11 +47,11 @@ def object_distances(problem: Problem) -> Floats2D:
 
 
 def proximity_strips(problem: Problem) -> Iterator[Floats2D]:
-    """`object_proximities` a few rows at a time, for those who needn't hold it all."""
+    """`object_proximities` a few rows at a time."""
+    if problem.kind == "data":
+        return distance_strips(problem.matrix.T, problem.params["metric"])
     count = problem.shape[OBJECTS]
     height = max(1, _STRIP_CELLS // count)
-    if problem.kind == "data":
-        return _strips(*_as_formula(problem.matrix.T, problem.params["metric"]), height)
     return (problem.matrix[top : top + height].toarray() for top in range(0, count, height))
 
 

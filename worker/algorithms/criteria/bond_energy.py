@@ -10,7 +10,13 @@ from worker.algorithms.solution import Ranking
 
 def bond_energy(matrix: csr_array, row_order: Ints, column_order: Ints) -> float:
     """Σ x_ij × (the sum of its four neighbours), with zeros outside the table."""
-    return float(_bonds(matrix, row_order, column_order).sum())
+    return vertical_bond_energy(matrix, row_order) + vertical_bond_energy(matrix.T, column_order)
+
+
+def vertical_bond_energy(matrix: csr_array, row_order: Ints) -> float:
+    """The part that comes from the neighbours above and below, whatever the columns' order."""
+    matrix = matrix.tocsr()
+    return 2 * float(matrix[row_order[:-1]].multiply(matrix[row_order[1:]]).sum())
 
 
 def bond_energy_rankings(

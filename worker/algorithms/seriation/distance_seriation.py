@@ -1,4 +1,4 @@
-"""Seriation of objects by `linear` = Σ_{i<j} d_ij·|i − j| (Podani 2000, chapter 8)."""
+"""Seriation of objects by `linear` = Σ_{i<j} d_ij·|i − j| (Podani, chapter 8)."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,9 +9,10 @@ from worker.algorithms.criteria.linear import linear_sense, linear_shares_of_str
 from worker.algorithms.distances import object_proximities, proximity_strips
 from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.search import Candidate, Search
+from worker.algorithms.seriation.facing import facing_forward
 from worker.algorithms.seriation.linear_exact import exact_linear_order
-from worker.algorithms.seriation.linear_order import Weights, facing_forward
-from worker.algorithms.seriation.linear_plan import Part, plan
+from worker.algorithms.seriation.linear_order import Weights
+from worker.algorithms.seriation.plans import linear_plan, parts_of
 from worker.algorithms.solution import Criterion, Side, Solution
 
 
@@ -21,8 +22,8 @@ class DistanceSeriation(Search):
         self.sense = linear_sense(problem.kind)
         self.sign = 1 if self.sense == "max" else -1
         self.count = problem.shape[OBJECTS]
-        self.plan = plan(self.count, problem.effort)
-        self.parts: list[Part] = [part for parts in self.plan for part in parts]
+        self.plan = linear_plan(self.count, problem.effort)
+        self.parts = parts_of(self.plan)
 
     @cached_property
     def weights(self) -> Weights:

@@ -7,6 +7,7 @@ import numpy as np
 from worker.algorithms.arrays import Floats2D, Ints, Singles2D
 from worker.algorithms.problem import Control
 from worker.algorithms.randomness import new_state
+from worker.algorithms.seriation.facing import facing_forward
 from worker.algorithms.seriation.linear_exact import exact_linear_order
 from worker.algorithms.seriation.linear_moves import (
     Line,
@@ -30,11 +31,6 @@ def linear_order(distances: Floats2D) -> Ints:
     weights = Weights([distances], count)
     work = min(300 * count**2, _WORK_PER_SLICE)
     return weights.improve(generator.permutation(count), work, generator, Control())[0]
-
-
-def facing_forward(order: Ints) -> Ints:
-    """Of an order and its reverse, the one that begins with the lower index."""
-    return order if order[0] <= order[-1] else order[::-1].copy()
 
 
 class Weights:

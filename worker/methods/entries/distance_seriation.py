@@ -1,5 +1,5 @@
 from worker.algorithms.problem import OBJECTS, Problem
-from worker.algorithms.seriation.linear_plan import plan
+from worker.algorithms.seriation.plans import linear_plan, parts_of
 from worker.methods.fields import METRICS, METRICS_OF_AMOUNTS, metric_field
 from worker.methods.method import Method, SizeLimit, always
 from worker.methods.pair_costs import seconds_for_distances
@@ -15,7 +15,7 @@ class Params(StrictSchema):
 
 def seconds(problem: Problem) -> float:
     count = problem.shape[OBJECTS]
-    parts = [part for parts in plan(count, problem.effort) for part in parts]
+    parts = parts_of(linear_plan(count, problem.effort))
     work = sum(part.work + SWEEPS_PER_PART * count**2 for part in parts)
     return 2 * seconds_for_distances(problem, OBJECTS) + 8e-10 * work
 

@@ -1,0 +1,124 @@
+"""Seriation within a tree: its branches are flipped (after Gale, Halperin & Costanzo 1984)."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from worker.algorithms.arrays import Floats, Floats2D, Ints, membership
+from worker.algorithms.criteria import linear as criteria
+from worker.algorithms.distances import object_distances, object_proximities
+from worker.algorithms.given_tree import GivenTree
+from worker.algorithms.leaf_order import optimal_leaf_order
+from worker.algorithms.problem import OBJECTS, Control, Problem
+from worker.algorithms.search import Candidate, Search
+from worker.algorithms.seriation.facing import facing_forward
+from worker.algorithms.seriation.plans import flip_plan, parts_of
+from worker.algorithms.seriation.tree_flips import TreeFlips
+from worker.algorithms.solution import Criterion, Dendrogram, Side, Solution
+from worker.algorithms.trees import cluster, flipped
+
+_CRITERIA = {
+    "linear": (criteria.linear_shares, criteria.linear_sense),
+    "path_length": (criteria.path_length_shares, criteria.path_length_sense),
+}
+_POLYTOMIES = (
+    "The tree has forks of more than two branches. Their branches were paired by average "
+    "linkage, at the fork's height, and other pairings were not tried."
+)
+
+
+class DendrogramSeriation(Search):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.criterion: str = problem.params["criterion"]
+        self.given: GivenTree | None = problem.params["tree"]
+        self.shares_of, sense_for = _CRITERIA[self.criterion]
+        self.sense = sense_for(problem.kind)
+        self.plan = flip_plan(problem.shape[OBJECTS], problem.effort)
+        self.needs_flip_search = self.criterion == "linear" and problem.shape[OBJECTS] > 2
+
+    @cached_property
+    def distances(self) -> Floats2D:
+        return object_distances(self.problem)
+
+    @cached_property
+    def proximities(self) -> Floats2D:
+        similar = self.problem.kind == "similarities"
+        return object_proximities(self.problem) if similar else self.distances
+
+    @cached_property
+    def linkage(self) -> Floats2D:
+        if self.given is None:
+            return cluster(self.distances, self.problem.params["linkage"])
+        return _without_polytomies(self.given, self.distances).linkage()
+
+    @cached_property
+    def flips(self) -> TreeFlips:
+        return TreeFlips(self.distances, self.linkage)
+
+    def rounds(self) -> list[int]:
+        return [len(parts) for parts in self.plan] if self.needs_flip_search else [1]
+
+    def run_part(
+        self,
+        number: int,
+        earlier: Sequence[Candidate],
+        generator: np.random.Generator,
+        control: Control,
+    ) -> Candidate:
+        if not self.needs_flip_search:
+            return self._candidate(optimal_leaf_order(self.distances, self.linkage), proven=True)
+        if self.flips.is_shallow():
+            return self._candidate(self.flips.order(self.flips.exact_signs()), proven=True)
+        part = parts_of(self.plan)[number]
+        if part.way == "fresh":
+            signs = generator.choice([-1.0, 1.0], len(self.linkage))
+        else:
+            signs = self.best(earlier).arrays["signs"]
+        signs = self.flips.improve(signs, part.work, generator, control)
+        return self._candidate(self.flips.order(signs), proven=False, signs=signs)
+
+    def finish(self, best: Candidate) -> Solution:
+        order = best.arrays["order"]
+        binary = self.given is None or self.given.is_binary
+        ranking = criteria.share_ranking(self.shares_of(self.proximities, order), self.sense)
+        return Solution(
+            columns=Side(order, ranking=ranking),
+            criterion=Criterion(self.criterion, best.value, self.sense, best.proven and binary),
+            details={"tree": Dendrogram(OBJECTS, flipped(self.linkage, order))},
+            warnings=[] if binary else [_POLYTOMIES],
+        )
+
+    def _candidate(self, order: Ints, proven: bool, **arrays: Floats) -> Candidate:
+        order = facing_forward(order)
+        value = float(self.shares_of(self.proximities, order).sum())
+        return Candidate(value, {"order": order, **arrays}, proven)
+
+
+def _without_polytomies(tree: GivenTree, distances: Floats2D) -> GivenTree:
+    """The branches of a wide fork are joined by their mean distances, all at the fork's height."""
+    if tree.is_binary:
+        return tree
+    node_of = list(range(tree.objects))
+    members = {node: [node] for node in node_of}
+    forks: list[list[int]] = []
+    heights: list[float] = []
+    for fork, height in zip(tree.forks, tree.heights, strict=True):
+        branches = sorted(fork, key=lambda node: members[node][0])
+        groups = [members.pop(node) for node in branches]
+        joined = [item for group in groups for item in group]
+        pairs = [[0, 1]]
+        if len(fork) > 2:
+            sizes = np.array([len(group) for group in groups])
+            averaging = membership(np.repeat(np.arange(len(fork)), sizes)) / sizes[:, None]
+            means = averaging @ (averaging @ distances[np.ix_(joined, joined)]).T
+            pairs = cluster(means, "average")[:, :2].astype(np.int64).tolist()
+        nodes = [node_of[node] for node in branches]
+        for first, second in pairs:
+            nodes.append(tree.objects + len(forks))
+            forks.append([nodes[first], nodes[second]])
+            heights.append(height)
+        members[len(node_of)] = joined
+        node_of.append(nodes[-1])
+    return GivenTree(tree.objects, forks, heights)

@@ -1,0 +1,28 @@
+from worker.algorithms.problem import Problem
+from worker.algorithms.seriation.plans import bond_plan, parts_of
+from worker.methods.method import Method, SizeLimit
+from worker.methods.pair_costs import seconds_for_distances
+from worker.validation import StrictSchema
+
+
+class Params(StrictSchema):
+    pass
+
+
+def seconds(problem: Problem) -> float:
+    steps_each = sum(part.work for part in parts_of(bond_plan(problem.effort)))
+    return sum(
+        seconds_for_distances(problem, axis) + 1.5e-8 * count**2 + 5e-7 * steps_each * count
+        for axis, count in enumerate(problem.shape)
+    )
+
+
+METHOD = Method(
+    name="bond_energy",
+    family="seriation",
+    summary="Orders rows and columns so that large values lie next to each other, in clumps.",
+    params=Params,
+    solver="worker.algorithms.seriation.bond_seriation:BondEnergy",
+    seconds=seconds,
+    limits=[SizeLimit("rows_or_columns", 12_000, "diagonal_seriation")],
+)
