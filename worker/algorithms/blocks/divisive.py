@@ -4,11 +4,7 @@ import heapq
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-import numpy as np
-
-from worker.algorithms.arrays import Floats
 from worker.algorithms.problem import Control
-from worker.algorithms.solution import TIE_TOLERANCE
 
 Part = TypeVar("Part")
 
@@ -61,7 +57,10 @@ def divide_best_first(
     return [leaves[path] for path in sorted(leaves)]
 
 
-def first_largest(values: Floats) -> int:
-    """The index of the largest value; of those that differ only by rounding, the lowest."""
-    largest = values.max()
-    return int(np.argmax(values >= largest - TIE_TOLERANCE * abs(largest)))
+def too_few_warning(
+    made: int, wanted: int | None, noun: str, cause: str, control: Control
+) -> list[str]:
+    """Says why the loop ended short of a count that the user gave."""
+    if wanted is None or made >= wanted or control.cut_short:
+        return []
+    return [f"Made {made} of the {wanted} {noun} asked for: {cause}."]

@@ -1,0 +1,30 @@
+from worker.algorithms.problem import Problem
+from worker.methods.fields import MAX_GROUPS
+from worker.methods.method import Method, SizeLimit
+from worker.validation import StrictSchema, Whole, about, between
+
+
+class InosculateParams(StrictSchema):
+    blocks = Whole(
+        load_default=10,
+        validate=between(1, MAX_GROUPS),
+        metadata=about("The number of blocks at which dividing stops."),
+    )
+
+
+def _seconds(problem: Problem) -> float:
+    blocks = problem.params["blocks"]
+    return 3e-3 * blocks + 2e-8 * blocks.bit_length() * sum(side**2 for side in problem.shape)
+
+
+METHOD = Method(
+    name="inosculate",
+    family="free_blocks",
+    summary="Blocks that tile the table, from one key that divides plots by a species or species "
+    "by a plot, whichever tells more.",
+    params=InosculateParams,
+    solver="worker.algorithms.blocks.inosculate:inosculate",
+    seconds=_seconds,
+    limits=[SizeLimit("rows_or_columns", 10_000, "twinspan")],
+    examples=[{}, {"blocks": 1}, {"blocks": 40}],
+)
