@@ -5,16 +5,21 @@ fields may come before the values on either side. Any other text that could be t
 name, or for a formula, is guarded by a leading apostrophe.
 """
 
-import json
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 
 GROUP = "Group"
 LAYER = "Layer"
 GUARD = "'"
 
-_STAMP = re.compile(r"vegsort \d\S* kind=(\w+)(?: variables_in=(rows|columns))?( header_data=)?")
+_STAMP = re.compile(
+    r"vegsort \d\S* kind=(\w+)(?: variables_in=(rows|columns))?(?: header_data=(\S*))?"
+)
+# A stamp without these needs no quotes, and misleads no program that guesses the separator.
+_AWKWARD_IN_NAMES = re.compile(r"""[%/,;|"'\s\x00-\x1f]""")
+_AWKWARD_IN_SETTINGS = str.maketrans(",;|\t\r\n", "      ", "\"'")
 _FORMULA_START = re.compile(r"\s*[-+=@]|[\t\r\n]")
 _HARMLESS = re.compile(r"[-+]|[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
@@ -30,21 +35,21 @@ class Stamp:
         if self.variables_in:
             parts.append(f"variables_in={self.variables_in}")
         if self.header_fields:
-            parts.append(f"header_data={json.dumps(self.header_fields, ensure_ascii=False)}")
-        return " ".join([*parts, settings])
+            names = (_AWKWARD_IN_NAMES.sub(_escape, name) for name in self.header_fields)
+            parts.append(f"header_data={'/'.join(names)}")
+        return " ".join([*parts, without_separators(settings)])
 
 
 def read_stamp(cell: str) -> Stamp | None:
     found = _STAMP.match(cell)
     if not found:
         return None
-    try:
-        names = json.JSONDecoder().raw_decode(cell, found.end())[0] if found[3] else []
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        return None
-    return Stamp(found[1], found[2], names)
+    names = [] if found[3] is None else found[3].split("/")
+    return Stamp(found[1], found[2], [unquote(name) for name in names])
+
+
+def without_separators(settings: str) -> str:
+    return settings.translate(_AWKWARD_IN_SETTINGS)
 
 
 def guarded(text: str, reserved: Collection[str] = (), *, formulas: bool = True) -> str:
@@ -55,3 +60,7 @@ def guarded(text: str, reserved: Collection[str] = (), *, formulas: bool = True)
 
 def unguarded(text: str) -> str:
     return text.removeprefix(GUARD)
+
+
+def _escape(found: re.Match[str]) -> str:
+    return quote(found[0], safe="")

@@ -4,9 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from service.exports import table_csv
+from service.exports import table_csv, table_html, table_xlsx
+from service.exports.options import (
+    PictureOptions,
+    ShadedOptions,
+    SynopticCsvOptions,
+    SynopticOptions,
+    SynopticPageOptions,
+    TableCsvOptions,
+)
+from service.exports.picture import png, svg
+from service.exports.synoptic import as_csv, as_html, as_json, as_xlsx
 from worker.table import Table
 from worker.validation import StrictSchema
+
+CSV = "text/csv; charset=utf-8"
+HTML = "text/html; charset=utf-8"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass(frozen=True)
@@ -20,7 +34,23 @@ class Export:
 
 
 EXPORTS: dict[str, Export] = {
-    "table.csv": Export(
-        "text/csv; charset=utf-8", "The rearranged table as CSV", StrictSchema, table_csv.render
+    "table.csv": Export(CSV, "The rearranged table as CSV", TableCsvOptions, table_csv.render),
+    "table.xlsx": Export(
+        XLSX, "The rearranged table as a workbook", ShadedOptions, table_xlsx.render
+    ),
+    "table.html": Export(
+        HTML, "The rearranged table as a web page", ShadedOptions, table_html.render
+    ),
+    "table.png": Export("image/png", "The shaded matrix as PNG", PictureOptions, png.render),
+    "table.svg": Export("image/svg+xml", "The shaded matrix as SVG", PictureOptions, svg.render),
+    "synoptic.json": Export(
+        "application/json", "The synoptic table as JSON", SynopticOptions, as_json.render
+    ),
+    "synoptic.csv": Export(CSV, "The synoptic table as CSV", SynopticCsvOptions, as_csv.render),
+    "synoptic.xlsx": Export(
+        XLSX, "The synoptic table as a workbook", SynopticOptions, as_xlsx.render
+    ),
+    "synoptic.html": Export(
+        HTML, "The synoptic table as a web page", SynopticPageOptions, as_html.render
     ),
 }

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from service.exports.texts import counted, number_text
 from worker.algorithms.arrays import Ints, positions
 from worker.table import Table
 
 SIDES = ("rows", "columns")
+DENSE_SHARE = 0.8
+MAX_BORDERS = 300
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,29 @@ class Axis:
         return positions(self.order)
 
     @cached_property
+    def group_count(self) -> int:
+        return 0 if self.groups is None else int(self.groups.max())
+
+    @cached_property
+    def group_runs(self) -> list[tuple[int, int, int]]:
+        """Group, start and end of each stretch of neighbours in one group."""
+        if self.groups is None:
+            return []
+        cuts = [0, *(np.flatnonzero(np.diff(self.groups)) + 1).tolist(), len(self)]
+        runs = [(int(self.groups[start]), start, end) for start, end in pairwise(cuts)]
+        return [run for run in runs if run[0]]
+
+    @cached_property
     def borders(self) -> Ints:
-        """The places before which a group ends, or the items that were set aside begin."""
-        parts = np.zeros(len(self), np.int64) if self.groups is None else self.groups.copy()
-        parts[len(self) - self.set_aside :] = -1
-        return np.flatnonzero(np.diff(parts)) + 1
+        """The places where a group, or what was set aside, begins.
+
+        Groups that are very many or scattered get none, since the lines would hide the table.
+        """
+        runs = self.group_runs
+        if len(runs) > min(MAX_BORDERS, 2 * self.group_count):
+            runs = []
+        places = {place for run in runs for place in run[1:]} | {len(self) - self.set_aside}
+        return np.array(sorted(places - {0, len(self)}), np.int64)
 
     def group_name(self, group: int) -> str:
         if not group:
@@ -60,6 +82,39 @@ class Arrangement:
         self.rows, self.columns = self.axes = self._axis(0), self._axis(1)
         self.shape = table.shape
 
+    @classmethod
+    def asked_for(cls, table: Table, result: dict[str, Any], options: dict[str, Any]) -> Self:
+        return cls(table, result, input_order=options["order"] == "input")
+
+    @cached_property
+    def species_axis(self) -> int | None:
+        """The side with the variables, if they look like species: amounts, often absent."""
+        table = self.table
+        if table.kind != "data" or table.variables_in is None:
+            return None
+        if table.codes is None and (self.is_dense or table.values.data.min(initial=0) < 0):
+            return None
+        return SIDES.index(table.variables_in)
+
+    @property
+    def is_dense(self) -> bool:
+        return self.table.values.nnz > DENSE_SHARE * self.shape[0] * self.shape[1]
+
+    def counted(self, axis: int) -> str:
+        """Such as "30 species"."""
+        variables_in = self.table.variables_in
+        if self.table.kind != "data":
+            noun = "objects"
+        elif variables_in is None:
+            noun = SIDES[axis]
+        else:
+            nouns = ("variables", "objects") if self.species_axis is None else ("species", "plots")
+            noun = nouns[SIDES[axis] != variables_in]
+        return counted(self.shape[axis], noun)
+
+    def ranking(self, axis: int) -> list[dict[str, Any]]:
+        return (self.result.get("rankings") or {}).get(SIDES[axis]) or []
+
     @cached_property
     def _sources(self) -> csr_array:
         """For each shown cell, its position among the table's stored values."""
@@ -77,11 +132,8 @@ class Arrangement:
     @cached_property
     def texts(self) -> tuple[list[str], csr_array]:
         """The distinct texts of the cells, and for each stored cell the index of its own."""
-        table = self.table
-        if table.codes is not None and table.cell_codes is not None:
-            return table.codes, self._in_shown_order(table.cell_codes)
-        distinct, inverse = np.unique(table.values.data, return_inverse=True)
-        return [number_text(value) for value in distinct.tolist()], self._in_shown_order(inverse)
+        texts, numbers = cell_texts(self.table)
+        return texts, self._in_shown_order(numbers)
 
     def _in_shown_order(self, per_cell: np.ndarray) -> csr_array:
         sources = self._sources
@@ -113,6 +165,9 @@ class Arrangement:
         )
 
 
-def number_text(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(value).removesuffix(".0")
+def cell_texts(table: Table) -> tuple[list[str], np.ndarray]:
+    """The cells as the user wrote them: distinct texts, and each stored value's index in those."""
+    if table.codes is not None and table.cell_codes is not None:
+        return table.codes, table.cell_codes
+    distinct, inverse = np.unique(table.values.data, return_inverse=True)
+    return [number_text(value) for value in distinct.tolist()], inverse

@@ -1,0 +1,116 @@
+"""The rearranged table as a web page."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from service.exports import limits
+from service.exports.arrangement import SIDES, Arrangement
+from service.exports.cells import ABSENT, EDGES, Cells
+from service.exports.margins import margin_lines
+from service.exports.page import escaped, page
+from service.exports.provenance import criterion_text
+from service.exports.texts import rounded_text
+from service.stamp import GROUP
+from worker.table import Table
+
+# In a larger table a run of absences is one wide cell, or no browser could show it.
+MAX_CELLS_SPELT_OUT = 200_000
+# The HTML standard's largest colspan.
+MAX_SPAN = 1000
+LONGEST_NUMBER = 7
+
+
+def render(table: Table, result: dict[str, Any], options: dict[str, Any]) -> bytes:
+    instead = f"table.png or {limits.LONG_CSV}"
+    side = max(table.shape)
+    limits.require_at_most(limits.MAX_HTML_SIDE, side, "rows or columns", "table.html", instead)
+    shown = Arrangement.asked_for(table, result, options)
+    count = table.values.nnz + table.shape[0] * len(shown.columns.borders)
+    limits.require_at_most(limits.MAX_HTML_CELLS, count, "printed cells", "table.html", instead)
+    cells = Cells(shown, options)
+    title = "Table in input order" if shown.input_order else f"Table by {result['method']}"
+    summary = f"{shown.counted(0)} × {shown.counted(1)}"
+    if not shown.input_order and (criterion := criterion_text(result)):
+        summary += f"; {criterion}"
+    italics = "" if shown.species_axis is None else f"italic-{SIDES[shown.species_axis]}"
+    body = [f'<table class="{italics}">', *_head(cells), *_body(cells), "</table>"]
+    return page(table, result, title, summary, body, _style(cells))
+
+
+def _style(cells: Cells) -> str:
+    shading = cells.shading
+    rules = [
+        f".s{level} {{ background: {shading.colour(level)}; }}"
+        for level in range(len(shading.colours))
+    ]
+    for edges in range(1, sum(EDGES.values()) + 1):
+        sides = [f"border-{edge}: 2px solid #1d2320;" for edge in EDGES if edges & EDGES[edge]]
+        rules.append(f"td.e{edges} {{ {' '.join(sides)} }}")
+    return "\n".join(rules)
+
+
+def _head(cells: Cells) -> Iterator[str]:
+    shown = cells.shown
+    beside = [name for name, _ in margin_lines(shown.rows)]
+    ruled = {0, *shown.columns.borders.tolist()}
+    room = min(max(2, cells.widest_text()), LONGEST_NUMBER)
+
+    def line(texts: list[str], tag: str, scope: str = "") -> str:
+        upright = max(map(len, texts)) <= room
+        parts = []
+        for column, text in enumerate(texts):
+            content = escaped(text) if upright else f'<span class="up">{escaped(text)}</span>'
+            rule = ' class="v"' if column in ruled else ""
+            parts.append(f"<{tag}{scope}{rule}>{content}</{tag}>")
+        return "".join(parts)
+
+    heads = "".join(
+        f'<th scope="col" class="m"><span class="up">{escaped(name)}</span></th>' for name in beside
+    )
+    names = line(shown.columns.names, "th", ' scope="col"')
+    yield f"<thead>\n<tr><th></th>{heads}{names}</tr>"
+    for name, texts in margin_lines(shown.columns):
+        opening = '<tr class="groups">' if name == GROUP else "<tr>"
+        gaps = "<td></td>" * len(beside)
+        yield f'{opening}<th scope="row">{escaped(name)}</th>{gaps}{line(texts, "td")}</tr>'
+    yield "</thead>"
+
+
+def _body(cells: Cells) -> Iterator[str]:
+    shown = cells.shown
+    rows, columns = shown.shape
+    ruled_rows, ruled_columns = ({0, *axis.borders.tolist()} for axis in shown.axes)
+    spelt_out = rows * columns <= MAX_CELLS_SPELT_OUT or shown.is_dense
+    always = np.array(sorted({*ruled_columns, *range(0, columns, 1 if spelt_out else MAX_SPAN)}))
+    has_codes = shown.table.codes is not None
+    absence = "" if not spelt_out else "." if has_codes or not shown.is_dense else "0"
+
+    @cache
+    def cell(text: int, level: int, edges: int, ruled: bool) -> str:
+        classes = ["a" if text == ABSENT else f"s{level}", *["v"] * ruled]
+        classes += [f"e{edges}"] if edges else []
+        content = absence if text == ABSENT else cells.texts[text]
+        if len(content) > LONGEST_NUMBER and not has_codes:
+            short = rounded_text(float(content), 4)
+            return f'<td class="{" ".join(classes)}" title="{content}">{short}</td>'
+        return f'<td class="{" ".join(classes)}">{escaped(content)}</td>'
+
+    @cache
+    def gap(width: int) -> str:
+        return f'<td colspan="{width}"></td>' if width else ""
+
+    yield "<tbody>"
+    beside = [texts for _, texts in margin_lines(shown.rows)]
+    for row, (name, *texts) in enumerate(zip(shown.rows.names, *beside, strict=True)):
+        parts = ['<tr class="h">' if row in ruled_rows else "<tr>"]
+        parts.append(f'<th scope="row">{escaped(name)}</th>')
+        parts += [f"<td>{escaped(text)}</td>" for text in texts]
+        reached = 0
+        for column, text, level, edges in cells.row(row, always):
+            parts += gap(column - reached), cell(text, level, edges, column in ruled_columns)
+            reached = column + 1
+        yield "".join([*parts, gap(columns - reached), "</tr>"])
+    yield "</tbody>"

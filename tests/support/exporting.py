@@ -1,0 +1,34 @@
+"""Exports made as the API makes them, and results written out for arrangements of our choice."""
+
+from service.exports import EXPORTS
+from worker.validation import load
+
+
+def export(name, table, result, **options):
+    chosen = EXPORTS[name]
+    return chosen.render(table, result, load(chosen.options(), options))
+
+
+def result_of(table, rows=None, columns=None, **more):
+    """`rows` and `columns` hold what differs from a side in input order without groups."""
+
+    def side(axis, given):
+        order = list(range(1, table.shape[axis] + 1))
+        plain = {"order": order, "labels": table.labels(axis), "groups": None}
+        return {**plain, "group_names": None, "excluded": [], **(given or {})}
+
+    return {
+        "method": "evaluate",
+        "params": {},
+        "effort": "normal",
+        "seed": 7,
+        "version": "1.2.3",
+        "rows": side(0, rows),
+        "columns": side(1, columns),
+        "criterion": None,
+        "rankings": None,
+        "blocks": None,
+        "details": {},
+        "warnings": [],
+        **more,
+    }
