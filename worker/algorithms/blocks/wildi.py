@@ -9,7 +9,7 @@ from scipy.special import fdtri
 from worker.algorithms.arrays import Floats, Floats2D, Ints, positions
 from worker.algorithms.blocks.usual_count import usual_group_count
 from worker.algorithms.criteria.concentration import adjusted_block_sums, relative_divergence
-from worker.algorithms.distances import row_distances
+from worker.algorithms.distances import row_distances, row_products, unit_rows
 from worker.algorithms.ordination import correspondence_analysis
 from worker.algorithms.problem import OBJECTS, VARIABLES, Control, Problem
 from worker.algorithms.ranking.group_scores import f_ratios, sums_of_squares
@@ -30,9 +30,12 @@ def wildi(problem: Problem, control: Control) -> Solution:
     Groups follow the first axis of the analysis of concentration, and their members that of a
     correspondence analysis. The other species form the last group, by falling frequency.
     """
-    plots, plot_groups, nearest, threshold = _plot_groups(problem)
-    control.report(0.6)
+    nearest = row_products(unit_rows(problem.matrix.T)).max(axis=1).clip(0, 1)
+    plots, threshold = _without_outliers(problem, nearest)
     matrix = problem.matrix[:, plots]
+    plot_tree = _ward_tree(matrix.T)
+    plot_groups = cut(plot_tree, problem.params["column_groups"] or _usual_cut(plot_tree))
+    control.report(0.7)
     ranking = _by_f_ratio(matrix, plot_groups)
     frequencies = np.diff(matrix.indptr)
     differential = _differential_species(problem, ranking, frequencies, plot_groups)
@@ -40,7 +43,7 @@ def wildi(problem: Problem, control: Control) -> Solution:
     companions = companions[np.argsort(-frequencies[companions], kind="stable")]
     diagonal = matrix[differential]
     count = _diagonal_group_count(problem, len(differential), bool(len(companions)), plot_groups)
-    species_groups = cut(cluster(row_distances(diagonal, "chord"), "ward"), count)
+    species_groups = cut(_ward_tree(diagonal), count)
     down, across, concentration = _diagonal_orders(diagonal, species_groups, plot_groups)
 
     row_groups = np.full(
@@ -69,12 +72,8 @@ def wildi(problem: Problem, control: Control) -> Solution:
     )
 
 
-def _plot_groups(problem: Problem) -> tuple[Ints, Ints, Floats, float]:
-    """The plots that are no outliers and their groups; all plots' best cosines; the threshold."""
-    chords = row_distances(problem.matrix.T, "chord")
-    np.fill_diagonal(chords, np.sqrt(2))
-    nearest = (1 - chords.min(axis=1) ** 2 / 2).clip(0, 1)
-    np.fill_diagonal(chords, 0)
+def _without_outliers(problem: Problem, nearest: Floats) -> tuple[Ints, float]:
+    """The plots whose nearest neighbour is similar enough, and the threshold for that."""
     threshold, wanted = problem.params["threshold"], problem.params["column_groups"]
     if threshold is None:
         spare = min(max(1, int(MOST_OUTLIERS * len(nearest))), len(nearest) - (wanted or 1))
@@ -87,10 +86,11 @@ def _plot_groups(problem: Problem) -> tuple[Ints, Ints, Floats, float]:
             f"{nearest.min():.3g} to {nearest.max():.3g}.",
             "threshold",
         )
-    if len(plots) < len(nearest):
-        chords = chords[np.ix_(plots, plots)]
-    tree = cluster(chords, "ward")
-    return plots, cut(tree, wanted or _usual_cut(tree)), nearest, threshold
+    return plots, threshold
+
+
+def _ward_tree(matrix: csr_array) -> Floats2D:
+    return cluster(row_distances(matrix, "chord"), "ward")
 
 
 def _usual_cut(tree: Floats2D) -> int:

@@ -45,7 +45,7 @@ def species_by_fidelity(profiles: dict[int, Profile], frequencies: Floats, depth
         )
         grades.append(np.sum(within > np.outer(FIDELITY_FIFTHS, without), axis=0, dtype=np.int8))
         weights.append(group_total * np.sqrt(2) ** (depth - number.bit_length() + 1))
-    starts = np.cumsum([0, *map(len, grades)])
+    starts = np.cumsum([0, *(len(profiles[number].owners) for number in numbers)])
     owners = np.concatenate([profiles[number].owners for number in numbers])
     by_group = csr_array((np.concatenate(grades), owners, starts), (len(numbers), len(frequencies)))
     exists = np.arange(len(FIDELITY_FIFTHS)) < by_group.max(axis=1).toarray()[:, None]

@@ -57,7 +57,7 @@ class Group:
     def profile(self) -> Profile:
         amounts = np.bincount(self.owners, self.totals * self.attribute_weights)
         (owners,) = (amounts > 0).nonzero()
-        return Profile(owners, amounts[owners])
+        return Profile(owners, amounts[owners].astype(np.float64))
 
     def downweighted(self) -> Floats:
         """The attributes' weights in the ordination."""
