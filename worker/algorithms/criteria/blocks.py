@@ -19,6 +19,7 @@ STATES = ("presence", "values")
 MAX_STATES = 20
 
 _CELLS_AT_ONCE = 500_000
+_ROUNDING = 1e-14
 
 
 def is_sparse(matrix: csr_array) -> bool:
@@ -26,8 +27,8 @@ def is_sparse(matrix: csr_array) -> bool:
     return 4 * matrix.nnz < 3 * matrix.shape[0] * matrix.shape[1]
 
 
-def default_criterion(matrix: csr_array) -> str:
-    return "entropy" if is_sparse(matrix) else "sum_of_squares"
+def default_criterion(matrix: csr_array, states: str = "presence") -> str:
+    return "entropy" if states == "values" or is_sparse(matrix) else "sum_of_squares"
 
 
 def count_states(matrix: csr_array) -> int:
@@ -57,7 +58,8 @@ def pearson_chi_square(counts: Floats2D) -> float:
     if min(np.count_nonzero(counts.sum(axis=axis)) for axis in (0, 1)) < 2:
         return 0.0
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
-    return float(_ratio((counts - expected) ** 2, expected).sum())
+    value = float(_ratio((counts - expected) ** 2, expected).sum())
+    return value if value > _ROUNDING**2 * counts.sum() else 0.0
 
 
 def chi_square(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> float:
@@ -105,34 +107,41 @@ def jackknife_ranking(
     if axis != ROWS:
         matrix, row_groups, column_groups = matrix.T.tocsr(), column_groups, row_groups
     if name == "chi_square":
-        scores = _chi_square_without_each_row(matrix, row_groups, column_groups) - full
+        scores = np.multiply(*inertias_without_each_row(matrix, row_groups, column_groups)) - full
     elif name == "sum_of_squares":
         scores = -_squares_of_each_row(matrix, row_groups, column_groups)
     else:
         scores = -_entropy_of_each_row(state_layers(matrix, states), row_groups, column_groups)
+    return ranking_of_changes(axis, scores, full, SENSES[name])
+
+
+def ranking_of_changes(axis: int, changes: Floats, full: float, sense: Sense) -> Ranking:
+    scores = changes + 0.0  # No negative zeros.
     percent = 100 * scores / full if full else np.full(len(scores), np.nan)
-    first_is_smallest = name == "chi_square"
-    return Ranking(axis, scores + 0.0, "smallest" if first_is_smallest else "largest", percent + 0)
+    return Ranking(axis, scores, "smallest" if sense == "max" else "largest", percent)
 
 
-def _chi_square_without_each_row(
-    matrix: csr_array, row_groups: Ints, column_groups: Ints
-) -> Floats:
+def inertias_without_each_row(
+    matrix: csr_array, row_groups: Ints, column_groups: Ints, by_means: bool = False
+) -> tuple[Floats, Floats]:
+    """χ²/T and T, as each row is left out, of the table of block sums or of block means."""
     profiles = matrix @ membership(column_groups).T
     # Summed from the profiles, a block that one row fills is exactly empty without it.
     sums = (membership(row_groups) @ profiles).toarray()
-    if min(sums.shape) < 2:
-        return np.zeros(len(row_groups))
-    other_sums = _sums_of_other_rows(sums)
-    other_terms = _sums_of_other_rows(_ratio(sums**2, sums.sum(axis=1, keepdims=True)))
-    values = np.empty(len(row_groups))
+    sizes, widths = block_sizes(row_groups, column_groups), np.bincount(column_groups)
+    table = _ratio(sums, sizes) if by_means else sums
+    other_sums = _sums_of_other_rows(table)
+    other_terms = _sums_of_other_rows(_ratio(table**2, table.sum(axis=1, keepdims=True)))
+    inertias, totals = np.empty((2, len(row_groups)))
     for rows in _row_batches(row_groups, column_groups):
         groups = row_groups[rows]
         rest = np.maximum(sums[groups] - profiles[rows].toarray(), 0)
+        if by_means:
+            rest = _ratio(rest, sizes[groups] - widths)
         margins = other_sums[groups] + rest
         terms = other_terms[groups] + _ratio(rest**2, rest.sum(axis=1, keepdims=True))
-        values[rows] = margins.sum(axis=1) * (_ratio(terms, margins).sum(axis=1) - 1)
-    return np.maximum(values, 0)
+        inertias[rows], totals[rows] = _ratio(terms, margins).sum(axis=1) - 1, margins.sum(axis=1)
+    return np.where(inertias > _ROUNDING, inertias, 0), totals
 
 
 def _squares_of_each_row(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> Floats:

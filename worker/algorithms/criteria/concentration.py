@@ -4,7 +4,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from worker.algorithms.arrays import Floats2D, Ints, presences
-from worker.algorithms.criteria.blocks import block_sizes, dense_block_sums, pearson_chi_square
+from worker.algorithms.criteria.blocks import (
+    block_sizes,
+    dense_block_sums,
+    inertias_without_each_row,
+    pearson_chi_square,
+    ranking_of_changes,
+)
+from worker.algorithms.problem import ROWS
+from worker.algorithms.solution import Ranking
 
 
 def adjusted_block_sums(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> Floats2D:
@@ -19,3 +27,18 @@ def relative_divergence(matrix: csr_array, row_groups: Ints, column_groups: Ints
     adjusted = adjusted_block_sums(matrix, row_groups, column_groups)
     most = adjusted.sum() * (min(adjusted.shape) - 1)
     return min(1.0, float(pearson_chi_square(adjusted) / most)) if most else 0.0
+
+
+def divergence_ranking(
+    matrix: csr_array, row_groups: Ints, column_groups: Ints, axis: int
+) -> Ranking:
+    """By jackknife: first the item without which the relative divergence falls most."""
+    full = relative_divergence(matrix, row_groups, column_groups)
+    if axis != ROWS:
+        matrix, row_groups, column_groups = matrix.T.tocsr(), column_groups, row_groups
+    inertias, _ = inertias_without_each_row(
+        presences(matrix), row_groups, column_groups, by_means=True
+    )
+    heights = np.bincount(row_groups)
+    axes = np.minimum(len(heights) - (heights[row_groups] == 1), column_groups.max() + 1) - 1
+    return ranking_of_changes(axis, inertias / np.maximum(axes, 1) - full, full, "max")

@@ -1,0 +1,149 @@
+"""Analysis of concentration (Feoli & Orlóci 1979): which cross-partition is the sharpest."""
+
+import math
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from worker.algorithms.arrays import Floats2D, Ints, positions, presences
+from worker.algorithms.blocks.partitioning.counts import NO_STRUCTURE, by_counts, scan_counts
+from worker.algorithms.blocks.partitioning.layout import Weighted, weighted
+from worker.algorithms.blocks.partitioning.partitioner import Found, Partitioner
+from worker.algorithms.blocks.partitioning.plan import (
+    SIDES,
+    Counts,
+    compared_counts,
+    comparison_work,
+    fixed_sides,
+)
+from worker.algorithms.criteria.blocks import default_criterion, pearson_chi_square
+from worker.algorithms.criteria.concentration import (
+    adjusted_block_sums,
+    divergence_ranking,
+    relative_divergence,
+)
+from worker.algorithms.ordination import correspondence_analysis
+from worker.algorithms.problem import EFFORTS, Control, Effort, Problem
+from worker.algorithms.solution import TIE_TOLERANCE, Criterion, Side, Solution
+
+_MOST_AXES = 10
+
+
+class _Trial(NamedTuple):
+    divergence: float
+    groups: tuple[Ints, Ints]
+
+
+def concentration(problem: Problem, control: Control) -> Solution:
+    """The given partition, or the sharpest of the cross-partitions for the listed counts."""
+    matrix, fixed = presences(problem.matrix), fixed_sides(problem)
+    tried, params = compared_counts(problem), {}
+    if fixed[0] is not None and fixed[1] is not None:
+        groups = fixed[0], fixed[1]
+        trials = {(tried[0][0], tried[1][0]): _Trial(relative_divergence(matrix, *groups), groups)}
+    else:
+        criterion = problem.params["criterion"] or default_criterion(matrix)
+        trials = _compare(problem, matrix, weighted(matrix, criterion, "presence", fixed), control)
+        params = {"criterion": criterion, "row_groups": tried[0], "column_groups": tried[1]}
+    highest = max(trial.divergence for trial in trials.values())
+    best = next(t for t in trials.values() if t.divergence >= highest * (1 - TIE_TOLERANCE))
+    ranks, details = _ordination_of_groups(adjusted_block_sums(matrix, *best.groups))
+    lines = [
+        _named(counts) | {"relative_divergence": trial.divergence}
+        for counts, trial in trials.items()
+    ]
+    details |= {"comparison": by_counts(lines, problem), "suggested_counts": None}
+    warnings = []
+    if len(trials) > 1:
+        scan = scan_counts(matrix, tried, fixed, Control(control.deadline))
+        details["suggested_counts"] = _named(scan.best)
+        warnings = [] if scan.finds_structure else [NO_STRUCTURE]
+    places = [rank[groups] for rank, groups in zip(ranks, best.groups, strict=True)]
+    rows, columns = (
+        Side(
+            _ordered(matrix.T if axis else matrix, places[axis], places[1 - axis]),
+            best.groups[axis],
+            (given := problem.params[f"{side}_partition"]) and given.names,
+            divergence_ranking(matrix, *best.groups, axis),
+        )
+        for axis, side in enumerate(SIDES)
+    )
+    return Solution(
+        rows,
+        columns,
+        Criterion("relative_divergence", best.divergence, "max"),
+        details=details,
+        params=params,
+        warnings=warnings,
+        stopped="effort" if params else "settled",
+    )
+
+
+def _compare(
+    problem: Problem, matrix: csr_array, table: Weighted, control: Control
+) -> dict[Counts, _Trial]:
+    """Each effort goes on from the one below it.
+
+    A better cross-partition can be a less sharp one, so the sharpest of the efforts' is kept.
+    """
+    row_counts, column_counts = compared_counts(problem)
+    pairs = list(product(row_counts, column_counts))
+    efforts = EFFORTS[: EFFORTS.index(problem.effort) + 1]
+    fixed_rows, fixed_columns = fixed_sides(problem)
+    found: dict[Counts, list[Found]] = {counts: [] for counts in pairs}
+    trials: dict[Counts, _Trial] = {}
+    for number, (effort, counts) in enumerate(product(efforts, pairs)):
+        quiet = Control(control.deadline)
+        partitioner = Partitioner(table, counts, problem.generator(number), quiet)
+        best = _search(partitioner, counts, effort, len(pairs), found[counts])
+        found[counts].append(best)
+        groups = (
+            best.rows if fixed_rows is None else fixed_rows,
+            best.columns if fixed_columns is None else fixed_columns,
+        )
+        divergence = relative_divergence(matrix, *groups)
+        if counts not in trials or divergence > trials[counts].divergence:
+            trials[counts] = _Trial(divergence, groups)
+        sharpest = max(trial.divergence for trial in trials.values())
+        control.report((number + 1) / (len(efforts) * len(pairs)), sharpest)
+        if control.out_of_time():
+            break
+    return trials
+
+
+def _search(
+    partitioner: Partitioner, counts: Counts, effort: Effort, pairs: int, earlier: list[Found]
+) -> Found:
+    plan = partitioner.plan(counts)
+    budget = comparison_work(plan, effort, pairs)
+    if plan.partitions * plan.partition_work <= budget:
+        return partitioner.try_all(counts)[0]
+    return partitioner.explore(counts, budget, earlier)[1]
+
+
+def _ordination_of_groups(adjusted: Floats2D) -> tuple[list[Ints], dict[str, Any]]:
+    """Each group's place by the correspondence analysis of F, and that analysis for the details."""
+    axes = min(min(adjusted.shape) - 1, _MOST_AXES)
+    analysis = correspondence_analysis(csr_array(adjusted), axes)
+    scores = analysis.row_scores, analysis.column_scores
+    orders = [np.lexsort(side.round(9).T[::-1]) for side in scores]
+    return list(map(positions, orders)), {
+        "chi_square": pearson_chi_square(adjusted),
+        "eigenvalues": analysis.eigenvalues,
+        "canonical_correlations": np.sqrt(analysis.eigenvalues),
+        "eigenvalue_shares": analysis.eigenvalues / (analysis.total or math.inf),
+        "row_group_scores": scores[0][orders[0]],
+        "column_group_scores": scores[1][orders[1]],
+    }
+
+
+def _ordered(matrix: csr_array, places: Ints, other_places: Ints) -> Ints:
+    """By group, and within it by the mean place of the groups in which an item is present."""
+    means = (matrix @ other_places) / np.maximum(matrix.sum(axis=1), 1)
+    return np.lexsort((means, places))
+
+
+def _named(counts: Counts) -> dict[str, Any]:
+    return {"row_groups": counts[0], "column_groups": counts[1]}

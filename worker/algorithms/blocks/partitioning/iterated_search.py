@@ -1,0 +1,90 @@
+"""Iterated local search: open groups, merge others, descend, and keep the result if it is good."""
+
+import math
+
+import numpy as np
+
+from worker.algorithms.arrays import Words
+from worker.algorithms.blocks.partitioning.descent import Screen, descend
+from worker.algorithms.blocks.partitioning.group_moves import merge_groups, open_groups
+from worker.algorithms.blocks.partitioning.state import (
+    Grouping,
+    Scoring,
+    Walk,
+    can_change,
+    copy_into,
+)
+from worker.algorithms.compiled import inner, kernel
+from worker.algorithms.randomness import random_below, random_unit
+
+_HEATING_ODDS, _MOST_HEAT = 0.12, 1.2
+_SWEEPS_BEFORE_MERGING = 3
+_MOST_TRIES = 64
+
+
+@inner
+def _exchange_groups(
+    side: Grouping, other: Grouping, scoring: Scoring, screen: Screen, random: Words
+) -> int:
+    """Open a group on either side or on both, perhaps let it grow, and merge two others."""
+    scope = random_below(random, 4)
+    on_side = can_change(side) and (scope != 0 or not can_change(other))
+    on_other = can_change(other) and (scope != 1 or not on_side)
+    work = open_groups(side, other, random, on_side, on_other)
+    lets_grow = random_unit(random) < 0.6
+    if lets_grow:
+        work += descend(
+            other, side, scoring, screen, random, _SWEEPS_BEFORE_MERGING, 0.0, -np.inf, False
+        )[1]
+    tries = 1 + random_below(random, 2) if random_unit(random) < 0.4 else _MOST_TRIES
+    # The cheapest merge of a group that hasn't grown would only undo it.
+    spared = random_below(random, 2) if lets_grow else 1
+    return work + merge_groups(side, other, scoring, random, tries, spared)
+
+
+@kernel
+def improve(
+    rows: Grouping,
+    columns: Grouping,
+    scoring: Scoring,
+    screen: Screen,
+    walk: Walk,
+    sweeps: int,
+    exhaustive: bool,
+    budget: int,
+    slack: float,
+) -> tuple[float, int]:
+    """Bring the groups to the wanted counts, descend, and search on until the budget is spent.
+
+    A loss is accepted with the odds exp(−loss / slack). Returns the best worth and the work.
+    """
+    random, work = walk.random, 0
+    while rows.count[0] < rows.wanted or columns.count[0] < columns.wanted:
+        side, other = (rows, columns) if random_below(random, 2) else (columns, rows)
+        work += open_groups(
+            side, other, random, side.count[0] < side.wanted, other.count[0] < other.wanted
+        )
+    work += merge_groups(rows, columns, scoring, random, _MOST_TRIES, 0)
+    side, other, heat = rows, columns, 0.0
+    best, current, goal, is_first = -np.inf, -np.inf, -np.inf, True
+    while True:
+        worth, done = descend(side, other, scoring, screen, random, sweeps, heat, goal, exhaustive)
+        work += done + len(walk.memory) // 8
+        if is_first or worth > best + scoring.tolerance:
+            best = worth
+            copy_into(walk.best_rows, rows.groups)
+            copy_into(walk.best_columns, columns.groups)
+        if is_first or worth > goal:
+            current, is_first = worth, False
+            copy_into(walk.saved, walk.memory)
+        else:
+            copy_into(walk.memory, walk.saved)
+        if work >= budget or not (can_change(rows) or can_change(columns)):
+            return best, work
+        goal = current + slack * math.log(1 - random_unit(random))
+        side, other = (rows, columns) if random_below(random, 2) else (columns, rows)
+        if random_unit(random) < _HEATING_ODDS:
+            heat = _MOST_HEAT * (0.2 + 0.8 * random_unit(random))
+        else:
+            heat = 0.0
+            work += _exchange_groups(side, other, scoring, screen, random)

@@ -1,0 +1,137 @@
+"""From a table and a criterion to the arrays that the kernels work on."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+from scipy.special import xlogy
+
+from worker.algorithms.arrays import Floats, Ints, by_rows, membership
+from worker.algorithms.blocks.partitioning.descent import FEATURES_AT_ONCE
+from worker.algorithms.blocks.partitioning.plan import Counts, Fixed, with_spares
+from worker.algorithms.blocks.partitioning.state import Grouping, Scoring
+from worker.algorithms.criteria.blocks import state_layers
+
+_LOG_TABLE_SIZE = 2**17
+# A group's running mass would lose an item lighter than this share of the table to rounding.
+_LEAST_MASS = 1e-11
+_ROUNDING = 1e-14
+
+
+class Weighted(NamedTuple):
+    """A table whose items have masses. The groups of a fixed side have become single items.
+
+    The criterion is `offset` + `factor` × worth, and no partition is worth more than `most_worth`.
+    """
+
+    layers: list[csr_array]
+    masses: list[Floats]
+    is_entropy: bool
+    offset: float
+    factor: float
+    most_worth: float
+
+    @property
+    def shape(self) -> Counts:
+        return len(self.masses[0]), len(self.masses[1])
+
+
+def weighted(matrix: csr_array, criterion: str, states: str, fixed: Fixed) -> Weighted:
+    masses = [np.ones(items) for items in matrix.shape]
+    if criterion == "entropy":
+        table = Weighted(state_layers(matrix, states) or [matrix], masses, True, 0.0, -1.0, 0.0)
+    elif criterion == "sum_of_squares":
+        if 2 * matrix.nnz > math.prod(matrix.shape):
+            # A shift changes nothing but the digits lost to rounding.
+            matrix = csr_array(matrix.toarray() - matrix.sum() / math.prod(matrix.shape))
+        squares = float(matrix.data @ matrix.data)
+        table = Weighted([matrix], masses, False, squares, -1.0, squares)
+    else:
+        total = float(matrix.sum()) or 1.0
+        masses = [np.maximum(matrix.sum(axis=axis), _LEAST_MASS * total) for axis in (1, 0)]
+        most = float(_inertias(matrix, *masses).sum())
+        table = Weighted([matrix], masses, False, -total, total, most)
+    for axis, groups in enumerate(fixed):
+        if groups is not None:
+            merging = membership(groups)
+            table.layers[:] = [
+                layer @ merging.T if axis else merging @ layer for layer in table.layers
+            ]
+            table.masses[axis] = merging @ table.masses[axis]
+    return table
+
+
+def new_groupings(table: Weighted, most: Counts) -> tuple[list[Grouping], Floats]:
+    """Both sides, with room for `most` groups and spares, and the memory that underlies them."""
+    depth, shape = len(table.layers), table.shape
+    room = list(map(with_spares, most, shape))
+    lengths = []
+    for items, groups, across in zip(shape, room, room[::-1], strict=True):
+        features = across * depth + -across * depth % FEATURES_AT_ONCE
+        lengths += [1, items, groups, groups, groups * features, features * items]
+    memory = np.zeros(sum(lengths))
+    pieces = np.split(memory, np.cumsum(lengths)[:-1])
+    sides = []
+    for axis, items in enumerate(shape):
+        layers = [layer.T.tocsr() if axis else layer for layer in table.layers]
+        cells = hstack(layers, format="csr") if depth > 1 else layers[0]
+        count, groups, sizes, group_masses, sums, profiles = pieces[6 * axis : 6 * axis + 6]
+        sides.append(
+            Grouping(
+                *by_rows(cells),
+                masses=table.masses[axis],
+                inertias=_inertias(
+                    cells, table.masses[axis], np.tile(table.masses[1 - axis], depth)
+                ),
+                donors=np.zeros((0, items), np.int64),
+                layers=depth,
+                wanted=1,
+                count=count.view(np.int64),
+                groups=groups.view(np.int64),
+                sizes=sizes.view(np.int64),
+                group_masses=group_masses,
+                sums=sums.reshape(room[axis], -1),
+                profiles=profiles.reshape(-1, items),
+                profiles_by_slot=profiles[: room[1 - axis] * depth * items].reshape(
+                    -1, depth * items
+                ),
+            )
+        )
+    return sides, memory
+
+
+def new_scoring(table: Weighted, room: int) -> Scoring:
+    size = table.masses[0].sum() * table.masses[1].sum() if table.is_entropy else 0
+    counts = np.arange(min(size + 2, _LOG_TABLE_SIZE), dtype=np.float64)
+    scale = 10 * xlogy(size, size) if table.is_entropy else table.most_worth
+    return Scoring(
+        table.is_entropy,
+        float(_ROUNDING * scale),
+        xlogy(counts, counts),
+        np.zeros(room),
+        np.zeros(room),
+    )
+
+
+def set_groups(sides: list[Grouping], memory: Floats, groups: tuple[Ints, Ints]) -> None:
+    """Work out all sums afresh for these groups."""
+    memory[:] = 0
+    for side, other, own in zip(sides, sides[::-1], groups, strict=True):
+        count, slots = own.max() + 1, other.profiles_by_slot.shape[1]
+        side.count[0], side.groups[:] = count, own
+        side.sizes[:count] = np.bincount(own)
+        side.group_masses[:count] = np.bincount(own, side.masses)
+        places = np.repeat(own * slots, np.diff(side.starts)) + side.slots
+        other.profiles_by_slot[:count] = np.bincount(places, side.values, count * slots).reshape(
+            count, -1
+        )
+    for side in sides:
+        for feature, amounts in enumerate(side.profiles):
+            side.sums[: side.count[0], feature] = np.bincount(side.groups, amounts)
+
+
+def _inertias(matrix: csr_array, row_masses: Floats, column_masses: Floats) -> Floats:
+    rows = np.repeat(np.arange(len(row_masses)), np.diff(matrix.indptr))
+    terms = matrix.data**2 / column_masses[matrix.indices]
+    return np.bincount(rows, terms, len(row_masses)) / row_masses
