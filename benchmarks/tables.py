@@ -3,6 +3,7 @@
 import csv
 import gzip
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,6 +22,14 @@ def read_plain_csv(path: Path) -> Table:
         header, *rows = csv.reader(file)
     values = csr_array(np.array([row[1:] for row in rows], float))
     return Table(values, [row[0] for row in rows], header[1:], variables_in="rows")
+
+
+def write_plain_csv(table: Table, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["species", *table.column_labels])
+        for label, row in zip(table.row_labels, table.values.toarray(), strict=True):
+            writer.writerow([label, *map("{:.12g}".format, row.tolist())])
 
 
 def planted_groups(
@@ -61,3 +70,20 @@ def _cover_table(drawn: np.ndarray, species: int, generator: np.random.Generator
     values.data = generator.choice(COVER_CLASSES, values.nnz, p=COVER_ODDS)
     labels = [f"sp{i + 1}" for i in range(species)], [f"p{j + 1}" for j in range(plots)]
     return Table(values, *labels, variables_in="rows")
+
+
+def table_as_submission(table: Table) -> dict[str, Any]:
+    """The sparse JSON form."""
+    cells = table.values.tocoo()
+    return {
+        "shape": list(table.shape),
+        "cells": {
+            "rows": (cells.row + 1).tolist(),
+            "columns": (cells.col + 1).tolist(),
+            "values": cells.data.tolist(),
+        },
+        "row_labels": table.row_labels,
+        "column_labels": table.column_labels,
+        "kind": table.kind,
+        "variables_in": table.variables_in,
+    }

@@ -61,7 +61,7 @@ def socket_path(data_dir: Path) -> Iterator[Path]:
 
 
 def become_server(server: Path, settings: Settings, socket: Path) -> None:
-    """Replace this process with Redis: no TCP port, and each write on disk before it is answered."""
+    """Replace this process with Redis: no TCP port, and each write on disk before its answer."""
     os.umask(0o077)
     folder = settings.data_dir / "redis"
     folder.mkdir(exist_ok=True)
@@ -84,4 +84,4 @@ def become_server(server: Path, settings: Settings, socket: Path) -> None:
     }
     arguments = [part for name, value in options.items() for part in (f"--{name}", value)]
     # Redis refuses to start if the locale that the environment names is not installed.
-    os.execve(server, [server, *arguments], {"LC_ALL": "C"})
+    os.execve(server, [str(server), *arguments], {"LC_ALL": "C"})

@@ -213,8 +213,10 @@ def _client(url: str | None, api_key: str | None, say: Callable[[str], None]) ->
 
 def _awaited(client: Client, job: Json, quiet: bool) -> Json:
     def label(shown: Json | None) -> str | None:
-        best = shown and shown["progress"]["best"]
-        return shown and (shown["status"] if best is None else f"best {best:.8g}")
+        if shown is None:
+            return None
+        best = shown["progress"]["best"]
+        return shown["status"] if best is None else f"best {best:.8g}"
 
     hidden = quiet or not sys.stderr.isatty()
     with click.progressbar(

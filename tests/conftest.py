@@ -1,13 +1,13 @@
-import os
-
 import pytest
+import scipy.linalg  # noqa: F401 (loads its BLAS, for the limit below)
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
-from service.client import Client
 from service.local import temporary_service
+from tests.support.http import Api
 
-# As in the workers; it must be set before numpy is loaded.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# As in the workers.
+threadpool_limits(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -15,11 +15,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def service():
-    """A real `vegsort serve`, with its Redis and workers, shared by the tests that do it no harm."""
+    """A real `vegsort serve`, with its Redis and workers, for the tests that do it no harm."""
     with temporary_service({"workers": 2}) as running:
         yield running
 
 
 @pytest.fixture
-def client(service):
-    return Client(service.url, patience=0)
+def api(service):
+    return Api(service.url)

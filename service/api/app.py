@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from flask import Flask, Response
+from flask import Flask, Response, redirect
 
 from service.api import health, jobs, methods, pages, reference, tables
 from service.api.access import guard
@@ -46,6 +46,9 @@ def _under_prefix(application: Any, prefix: str) -> Any:
         environ["SCRIPT_NAME"] = prefix
         if f"{environ['PATH_INFO']}/".startswith(f"{prefix}/"):
             environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(prefix)
+        if not environ["PATH_INFO"]:
+            # The page's relative links need the final slash.
+            return redirect(f"{prefix}/", 308)(environ, start_response)
         return application(environ, start_response)
 
     return mounted

@@ -1,5 +1,9 @@
 """A request's body, as bytes that can cross to another process and be parsed there."""
 
+import json
+import math
+from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
@@ -40,10 +44,7 @@ class Body:
         media_type, options = parse_options_header(self.content_type)
         if media_type.lower() == "multipart/form-data":
             return _parse_form(content, options)
-        try:
-            return orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))
-        except orjson.JSONDecodeError as error:
-            raise _not_json(error) from None
+        return _parse_json(content.removeprefix(BOM_UTF8))
 
 
 def fingerprint(parsed: Upload | Any) -> str:
@@ -57,19 +58,25 @@ def fingerprint(parsed: Upload | Any) -> str:
         raise InvalidInput("The JSON is nested more deeply than any submission is.") from None
 
 
-def _not_json(error: orjson.JSONDecodeError) -> Exception:
-    place = f"line {error.lineno}, column {error.colno}"
-    if "depth" in error.msg:
-        return InvalidInput(f"The JSON is nested more than {MAX_JSON_DEPTH} deep, at {place}.")
-    if (
-        error.doc[error.pos :].lstrip("-").startswith(("NaN", "Inf", "NA"))
-        or "infinity" in error.msg
-    ):
-        return InvalidInput(f"The JSON has NaN, NA or an infinite number at {place}.")
-    return Unreadable(
-        f"The body is not JSON: {error.msg}, at {place}. Send a file as multipart/form-data, "
-        "in the field `file`."
+def _parse_json(content: bytes) -> Any:
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError as error:
+        cause = f"{error.msg}, at line {error.lineno}, column {error.colno}"
+        rest = error.doc[error.pos : error.pos + 5].lstrip("-")
+    if "depth" in cause:
+        raise InvalidInput(f"The JSON is nested more than {MAX_JSON_DEPTH} deep.")
+    if rest.startswith(("NaN", "Inf")) or "infinity" in cause:
+        # Python writes these though JSON has none. Reading them lets the refusal name the cell.
+        with suppress(ValueError, RecursionError):
+            return json.loads(content, parse_constant=str, parse_float=_finite, parse_int=_finite)
+    raise Unreadable(
+        f"The body is not JSON: {cause}. Send a file as multipart/form-data, in the field `file`."
     )
+
+
+def _finite(number: str) -> Any:
+    return orjson.loads(number) if math.isfinite(float(number)) else "Infinity"
 
 
 def _parse_form(content: bytes, options: dict[str, str]) -> Upload:

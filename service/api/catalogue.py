@@ -18,7 +18,7 @@ def described_methods() -> list[dict[str, Any]]:
 
 def json_schema(schema: type[Schema]) -> dict[str, Any]:
     """A self-contained JSON Schema, with defaults."""
-    plugin = MarshmallowPlugin(schema_name_resolver=lambda _: None)
+    plugin = MarshmallowPlugin(schema_name_resolver=lambda _: "")
     APISpec("", "", "3.1.0", plugins=[plugin])
     assert plugin.converter is not None
     described = plugin.converter.schema2jsonschema(schema())
@@ -44,4 +44,4 @@ def _view(method: Method) -> dict[str, Any]:
 
 
 def _defaults(method: Method) -> dict[str, Any]:
-    return {name: field.load_default for name, field in method.params().fields.items()}
+    return {name: field.load_default for name, field in method.param_fields.items()}

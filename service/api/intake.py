@@ -24,6 +24,8 @@ from worker.validation import load, load_text
 
 log = logging.getLogger(__name__)
 
+_DESCRIPTIVE = ("id", "total", "reading", "preview", "warnings", "created", "expires", "links")
+
 SHORT_JOB_SECONDS = 0.5
 # Loading, sorting and answering take this long for each stored cell, whatever the method.
 _SECONDS_PER_CELL = 2e-7
@@ -40,7 +42,7 @@ def store_table(owner: str, body: Body) -> TableRecord:
     elif isinstance(parsed, dict) and list(parsed) == ["table"]:
         table = read_json_table(parsed["table"], "/table")
     else:
-        table = read_json_table(parsed, "")
+        table = read_json_table(_sendable(parsed), "")
     return current_store().tables.add(owner, table, describe(table))
 
 
@@ -54,12 +56,12 @@ def accept_job(owner: str, body: Body, idempotency_key: str | None) -> str:
     is_upload = isinstance(parsed, Upload)
     options = load_text(_JOB_UPLOAD, parsed.fields) if is_upload else load(_SUBMISSION, parsed)
     method = CATALOGUE[options["method"]]
-    options["params"] = load(method.params(), options["params"], "/params")
+    options["params"] = load(method.params_schema, options["params"], "/params")
     table_id = None
     if is_upload:
         file_options = {name: options.pop(name) for name in _FILE_OPTIONS.fields if name in options}
         table = read_file(parsed.content, file_options)
-    elif isinstance(sent := options.pop("table"), dict) and "id" in sent:
+    elif isinstance(sent := _sendable(options.pop("table")), dict) and "id" in sent:
         reference = load(_STORED_TABLE, sent, "/table")
         table_id, options["variables_in"] = reference["id"], reference["variables_in"]
         table = _stored_table(owner, table_id, options["variables_in"])
@@ -73,6 +75,13 @@ def accept_job(owner: str, body: Body, idempotency_key: str | None) -> str:
     job_id = jobs.accept(owner, submission, source, queue, estimate, idempotency)
     log.info("Job accepted", extra={"job": job_id, "method": method.name, "owner": owner})
     return job_id
+
+
+def _sendable(table: Any) -> Any:
+    """What `GET /v1/tables/{id}` gave can be sent back, though it also describes the table."""
+    if isinstance(table, dict) and "links" in table and ("values" in table or "cells" in table):
+        return {name: value for name, value in table.items() if name not in _DESCRIPTIVE}
+    return table
 
 
 def _stored_table(owner: str, table_id: str, variables_in: str | None) -> Table:
@@ -103,11 +112,11 @@ def _with_earlier_groups(
     """Copy the groups of each job that a partition names, so that it may then be deleted."""
     variables_in = table.variables_in or submission.variables_in
     earlier_groups = {}
-    for name, given in submission.params.items():
-        if isinstance(given, dict) and "job" in given:
-            if isinstance(method.params().fields[name], Partition):
-                result = _earlier_result(owner, given["job"], name)
-                earlier_groups[name] = _groups_for(name, result, table, variables_in)
+    for name, field in method.param_fields.items():
+        given = submission.params[name]
+        if isinstance(field, Partition) and isinstance(given, dict) and "job" in given:
+            result = _earlier_result(owner, given["job"], name)
+            earlier_groups[name] = _groups_for(name, result, table, variables_in)
     return replace(submission, earlier_groups=earlier_groups)
 
 
@@ -124,7 +133,7 @@ def _earlier_result(owner: str, job_id: str, param: str) -> dict[str, Any]:
 
 
 def _groups_for(param: str, result: dict[str, Any], table: Table, variables_in: str | None) -> Any:
-    """The earlier job's groups for the side that `param` is about, matched by label if it can be."""
+    """The earlier job's groups for the side that `param` is about, by label if there are any."""
     sides = ("rows", "columns")
     if param.startswith(("row_", "column_")):
         axis = ROWS if param.startswith("row_") else COLUMNS

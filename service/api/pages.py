@@ -13,6 +13,10 @@ _PAGE_POLICY = (
 
 @blueprint.get("/")
 def web_page() -> Response:
-    response = send_from_directory(WEB_FOLDER, "index.html")
-    response.headers["Content-Security-Policy"] = _PAGE_POLICY
+    return page("index.html")
+
+
+def page(name: str, more_policy: str = "") -> Response:
+    response = send_from_directory(WEB_FOLDER, name)
+    response.headers["Content-Security-Policy"] = _PAGE_POLICY + more_policy
     return response

@@ -1,5 +1,25 @@
-"""/openapi.yaml and /docs, which works offline."""
+"""/openapi.yaml, and /docs, which shows it with the Swagger UI files of an installed package."""
 
-from flask import Blueprint
+from importlib.resources import files
 
-blueprint = Blueprint("reference", __name__)
+from flask import Blueprint, Response
+
+from service.api.openapi import spec_as_yaml
+from service.api.pages import page
+
+blueprint = Blueprint(
+    "reference",
+    __name__,
+    static_folder=str(files("flask_swagger_ui") / "dist"),
+    static_url_path="/docs/assets",
+)
+
+
+@blueprint.get("/openapi.yaml")
+def spec() -> Response:
+    return Response(spec_as_yaml(), content_type="application/yaml")
+
+
+@blueprint.get("/docs")
+def reference() -> Response:
+    return page("reference.html", "; style-src 'self' 'unsafe-inline'")

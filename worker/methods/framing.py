@@ -80,7 +80,7 @@ def _without_unplaceable(
 
     if least := submission.min_frequency:
         set_aside(VARIABLES, frequencies < least, f"found in fewer than {least} objects")
-    for name, field in method.params().load_fields.items():
+    for name, field in method.param_fields.items():
         if isinstance(field, Partition) and problem.params.get(name) is not None:
             side = problem.items[field.axis]
             with _pointing_at(problem, name):
@@ -95,7 +95,7 @@ def _without_unplaceable(
 
 def _bound(method: Method, problem: Problem) -> Problem:
     params = dict(problem.params)
-    for name, field in method.params().load_fields.items():
+    for name, field in method.param_fields.items():
         if isinstance(field, TableBound) and params.get(name) is not None:
             with _pointing_at(problem, name):
                 params[name] = field.bind(params[name], problem.items)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from worker.algorithms.problem import Effort, Problem
@@ -58,6 +59,14 @@ class Method:
     limits: Sequence[SizeLimit] = ()
     check: Callable[[Problem], None] = lambda _: None
     examples: Sequence[Params] = field(default_factory=lambda: [{}])
+
+    @cached_property
+    def params_schema(self) -> StrictSchema:
+        return self.params()
+
+    @property
+    def param_fields(self) -> dict[str, Any]:
+        return self.params_schema.load_fields
 
 
 @dataclass(frozen=True)

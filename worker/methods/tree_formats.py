@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from marshmallow import ValidationError
-from newick import NewickString, Node, TokenType
+from newick import NewickString, TokenType
 
 from worker.algorithms.given_tree import GivenTree
 from worker.methods.fields import as_name
@@ -13,6 +13,9 @@ from worker.validation import nearest_hint, shown
 
 HCLUST_PARTS = ("merge", "height", "labels", "indices", "order", "method", "call", "dist.method")
 _WORDS = (TokenType.WORD, TokenType.QWORD)
+# The tokenizer ends a quotation at a backslash, which has no meaning in Newick. This stands in
+# for it, being a code point that valid text never holds.
+_BACKSLASH = "\ud800"
 
 
 class WrittenTree(NamedTuple):
@@ -66,7 +69,7 @@ def _newick_items(text: str) -> Iterator[tuple[str, str | None, str]]:
     Only the library's tokens are used: its nodes are built by recursion, in quadratic time.
     """
     try:
-        tokens = NewickString(text)
+        tokens = NewickString(text.replace("\\", _BACKSLASH))
     except ValueError as error:
         raise _not_newick(str(error).lower().rstrip("!")) from None
     fields: list[list[str]] = [[]]
@@ -78,8 +81,8 @@ def _newick_items(text: str) -> Iterator[tuple[str, str | None, str]]:
             if token.type != TokenType.SEMICOLON:
                 raise _not_newick("it goes on after the semicolon, but must be a single tree")
         elif token.type in _WORDS:
-            quoted = token.type == TokenType.QWORD
-            fields[-1].append(Node(token.char).unquoted_name if quoted else token.char)
+            word = token.char.replace(_BACKSLASH, "\\")
+            fields[-1].append(word[1:-1].replace("''", "'") if word[0] == "'" else word)
         elif token.type == TokenType.COLON:
             fields.append([])
         else:

@@ -62,7 +62,7 @@ class Connection:
         attachment: bytes = b"",
         **arguments: Any,
     ) -> dict[str, Any]:
-        """Run an operation of the script. Small blobs go to disk in the same write as the change."""
+        """Run an operation of the script. Small blobs reach the disk in the same write."""
         settings = self.settings
         with self.redis.pipeline() as batch:
             arguments |= {
@@ -72,7 +72,7 @@ class Connection:
                 "max_active": settings.max_queued_jobs,
                 "max_bytes": settings.max_stored_mb * MEGABYTE,
             }
-            args = [operation, orjson.dumps(arguments), attachment]
+            args: list[Any] = [operation, orjson.dumps(arguments), attachment]
             if blobs:
                 self._script(args=args, client=batch)
             answer = orjson.loads(batch.execute()[-1] if blobs else self._script(args=args))

@@ -1,6 +1,6 @@
 """Jobs as their owners see them. The record is the truth about a job; a message is only a hint."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +21,13 @@ from worker.table import Table
 
 STATUSES = ("accepted", "running", "successful", "failed", "dismissed")
 SHORT_QUEUE, LONG_QUEUE = QUEUES = ("vegsort-short", "vegsort-long")
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("id", "owner", "method", "status", "queue", "table"), str),
+    **dict.fromkeys(("created", "started", "finished", "expires"), int),
+    **dict.fromkeys(("estimate", "fraction", "best"), float),
+    "error": orjson.loads,
+}
 
 
 @dataclass(frozen=True)
@@ -50,17 +57,11 @@ class Job:
     def parse(cls, record: dict[str, str]) -> "Job":
         require_known_format(record)
 
-        def optional(name: str, parse: Any) -> Any:
-            return parse(record[name]) if record.get(name) else None
-
-        return cls(
-            **{
-                name: record[name] for name in ("id", "owner", "method", "status", "queue", "table")
-            },
-            **{name: optional(name, int) for name in ("created", "started", "finished", "expires")},
-            **{name: optional(name, float) for name in ("estimate", "fraction", "best")},
-            error=optional("error", orjson.loads),
-        )
+        values: dict[str, Any] = {
+            name: parse(record[name]) if record.get(name) else None
+            for name, parse in _PARSERS.items()
+        }
+        return cls(**values)
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Jobs:
         blobs = {"submission": encode_submission(submission)}
         job = {"id": new_id(), "format": FORMAT, "method": submission.method, "queue": queue}
         job["estimate"] = repr(float(estimate))
-        extras = {}
+        extras: dict[str, Any] = {}
         if isinstance(table, str):
             job["table"] = table
         else:

@@ -1,0 +1,3811 @@
+info:
+  description: 'Rearranges data tables so that their structure shows. Post a job, wait or poll, and fetch
+    the
+
+    result or an export. Indices start at 1. Besides what the schemas show, a one-item list is taken
+
+    for a single value and the reverse, as R''s jsonlite writes them, and null for a field left out.
+
+    '
+  title: vegsort
+  version: 0.1.0
+servers:
+- url: .
+security:
+- {}
+- apiKey: []
+paths:
+  /v1/jobs:
+    post:
+      tags:
+      - jobs
+      summary: Submit a job
+      parameters:
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (30 at most). A successful
+          job then carries its `result`.'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A repeated POST then returns the same job.
+        schema:
+          type: string
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '429':
+          $ref: '#/components/responses/429'
+        '503':
+          $ref: '#/components/responses/503'
+      requestBody:
+        required: true
+        description: May be gzipped.
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Submission'
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+                kind:
+                  type: string
+                  default: data
+                  enum:
+                  - data
+                  - distances
+                  - similarities
+                  description: Whether the cells are data, or distances or similarities of objects.
+                variables_in:
+                  type: string
+                  enum:
+                  - rows
+                  - columns
+                  description: 'Where the species or other variables are: in rows, as in a printed relevé
+                    table, or in columns, as in vegan.'
+                cover_scale:
+                  type: string
+                  enum:
+                  - braun-blanquet
+                  - braun-blanquet-extended
+                  - van-der-maarel
+                  - domin
+                  - domin-nvc
+                  - londo
+                  - hult-sernander
+                  - percent
+                  - presence
+                  description: The scale of the cover codes; without one, the cells are plain numbers.
+                cover_codes:
+                  description: 'Your own codes with their percents, such as {"r": 0.1, "4": 68}: a whole
+                    scale, or changes to `cover_scale`.'
+                  type: object
+                  additionalProperties:
+                    type: number
+                    minimum: 0
+                    maximum: 100
+                cover_as:
+                  type: string
+                  default: percent
+                  enum:
+                  - percent
+                  - ordinal
+                  description: Whether cover codes become percents or their scale's ordinal values.
+                missing:
+                  type: string
+                  enum:
+                  - zero
+                  description: With `zero`, every gap is read as 0; otherwise only the gaps of a species
+                    table are.
+                layout:
+                  type: string
+                  enum:
+                  - wide
+                  - long
+                  - juice
+                  - cornell
+                  description: How the file is laid out; recognised where the file shows it.
+                layers:
+                  type: string
+                  enum:
+                  - overlap
+                  - sum
+                  - max
+                  - apart
+                  description: How the covers of one species in several layers are merged (`overlap` if
+                    not given), or `apart` for a row per layer.
+                header_rows:
+                  type: integer
+                  minimum: 0
+                  description: How many rows under the plot labels hold header data, such as altitude;
+                    columns, if the species are in columns.
+                header_fields:
+                  type: array
+                  description: The labels of further rows or columns that hold header data.
+                  items:
+                    type:
+                    - string
+                    - number
+                ignore:
+                  type: array
+                  description: The labels of rows or columns of a wide table to leave out.
+                  items:
+                    type:
+                    - string
+                    - number
+                encoding:
+                  type: string
+                  default: utf-8
+                  description: The encoding of a text file, such as windows-1252 or windows-1250.
+                sheet:
+                  type: string
+                  description: The name or number of a workbook's sheet; by default the first with a table.
+                separator:
+                  type: string
+                  enum:
+                  - tab
+                  - semicolon
+                  - comma
+                  - bar
+                  - space
+                  description: What separates the cells of a text file; usually recognised.
+                decimal:
+                  type: string
+                  enum:
+                  - point
+                  - comma
+                  description: The decimal mark; needed only if numbers like 1,234 hide it.
+                first_line:
+                  type: integer
+                  minimum: 1
+                  description: The line on which the table starts, below any title; usually recognised.
+                has_row_labels:
+                  type: boolean
+                  description: Whether the first column holds labels; usually recognised.
+                has_column_labels:
+                  type: boolean
+                  description: Whether the table's first line holds labels; usually recognised.
+                plot_column:
+                  type: string
+                  description: The heading of a long table's column of plots.
+                species_column:
+                  type: string
+                  description: The heading of a long table's column of species.
+                cover_column:
+                  type: string
+                  description: The heading of a long table's column of covers.
+                layer_column:
+                  type: string
+                  description: The heading of the column of layers, in a long or a wide table.
+                method:
+                  type: string
+                  enum:
+                  - bond_energy
+                  - dendrogram_seriation
+                  - diagonal_seriation
+                  - distance_seriation
+                  - ordination_seriation
+                  - concentration
+                  - cross_partition
+                  - nodal_analysis
+                  - two_way_clustering
+                  - block_seriation
+                  - distance_blocks
+                  - twinspan
+                  - wildi
+                  - centroid_effect
+                  - direct_splitting
+                  - inosculate
+                  - leader_blocks
+                  - threshold_blocks
+                  - two_way_joining
+                  - rank_by_cladogram
+                  - rank_by_hierarchy
+                  - rank_by_ordination
+                  - rank_by_partition
+                  - rank_elimination
+                  - rank_simple
+                  - evaluate
+                  description: One of `GET /v1/methods`.
+                params:
+                  description: The method's parameters.
+                  type: object
+                effort:
+                  type: string
+                  default: normal
+                  enum:
+                  - quick
+                  - normal
+                  - thorough
+                  description: How much work a search may do. More is never worse.
+                seed:
+                  type: integer
+                  default: 0
+                  minimum: 0
+                  maximum: 9007199254740991
+                  description: The same submission with the same seed gives the same result.
+                transform:
+                  type: string
+                  enum:
+                  - presence
+                  - sqrt
+                  - log1p
+                  - hellinger
+                  description: Applied to the values before the method.
+                min_frequency:
+                  type: integer
+                  minimum: 0
+                  maximum: 1000000000
+                  description: Variables found in fewer objects are set aside.
+                time_limit:
+                  type: number
+                  minimum: 0.0
+                  maximum: 1000000000.0
+                  description: Seconds after which a search ends with its best so far.
+              required:
+              - file
+              - method
+              additionalProperties: false
+    get:
+      tags:
+      - jobs
+      summary: Your jobs, newest first
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: Items a page.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 200
+      - name: cursor
+        in: query
+        required: false
+        description: 'Where the page starts: follow `links.next`.'
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/jobs/{id}:
+    get:
+      tags:
+      - jobs
+      summary: A job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: Prefer
+        in: header
+        required: false
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (30 at most). A successful
+          job then carries its `result`.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+    delete:
+      tags:
+      - jobs
+      summary: Stop and erase a job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/jobs/{id}/cancel:
+    post:
+      tags:
+      - jobs
+      summary: Stop a job
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/jobs/{id}/result:
+    get:
+      tags:
+      - jobs
+      summary: The result
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Result'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/table.csv:
+    get:
+      tags:
+      - exports
+      summary: The rearranged table as CSV
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: order
+        in: query
+        required: false
+        description: '`input` gives the table as it was sent, for comparison.'
+        schema:
+          type: string
+          default: result
+          enum:
+          - result
+          - input
+      - name: layout
+        in: query
+        required: false
+        description: '`long` gives one line for each record, which suits very large tables.'
+        schema:
+          type: string
+          default: wide
+          enum:
+          - wide
+          - long
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/table.xlsx:
+    get:
+      tags:
+      - exports
+      summary: The rearranged table as a workbook
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: order
+        in: query
+        required: false
+        description: '`input` gives the table as it was sent, for comparison.'
+        schema:
+          type: string
+          default: result
+          enum:
+          - result
+          - input
+      - name: shading
+        in: query
+        required: false
+        description: How values become shades; `auto` takes `sqrt` for skewed amounts.
+        schema:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - linear
+          - sqrt
+          - presence
+      - name: palette
+        in: query
+        required: false
+        description: The colour of the shading; negative values are purple in both.
+        schema:
+          type: string
+          default: green
+          enum:
+          - green
+          - grey
+      responses:
+        '200':
+          description: OK
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/table.html:
+    get:
+      tags:
+      - exports
+      summary: The rearranged table as a web page
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: order
+        in: query
+        required: false
+        description: '`input` gives the table as it was sent, for comparison.'
+        schema:
+          type: string
+          default: result
+          enum:
+          - result
+          - input
+      - name: shading
+        in: query
+        required: false
+        description: How values become shades; `auto` takes `sqrt` for skewed amounts.
+        schema:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - linear
+          - sqrt
+          - presence
+      - name: palette
+        in: query
+        required: false
+        description: The colour of the shading; negative values are purple in both.
+        schema:
+          type: string
+          default: green
+          enum:
+          - green
+          - grey
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/table.png:
+    get:
+      tags:
+      - exports
+      summary: The shaded matrix as PNG
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: order
+        in: query
+        required: false
+        description: '`input` gives the table as it was sent, for comparison.'
+        schema:
+          type: string
+          default: result
+          enum:
+          - result
+          - input
+      - name: shading
+        in: query
+        required: false
+        description: How values become shades; `auto` takes `sqrt` for skewed amounts.
+        schema:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - linear
+          - sqrt
+          - presence
+      - name: palette
+        in: query
+        required: false
+        description: The colour of the shading; negative values are purple in both.
+        schema:
+          type: string
+          default: green
+          enum:
+          - green
+          - grey
+      - name: size
+        in: query
+        required: false
+        description: The most pixels for a side of the matrix; by default it suits the table.
+        schema:
+          type: integer
+          minimum: 100
+          maximum: 6000
+      - name: codes
+        in: query
+        required: false
+        description: Print each cell's code or value in it, where they all fit.
+        schema:
+          type: boolean
+          default: true
+      - name: bars
+        in: query
+        required: false
+        description: Draw the rankings' scores as bars; by default only for ranking methods.
+        schema:
+          type: boolean
+      - name: caption
+        in: query
+        required: false
+        description: Print the method, its parameters and the version under the picture.
+        schema:
+          type: boolean
+          default: true
+      responses:
+        '200':
+          description: OK
+          content:
+            image/png: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/table.svg:
+    get:
+      tags:
+      - exports
+      summary: The shaded matrix as SVG
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: order
+        in: query
+        required: false
+        description: '`input` gives the table as it was sent, for comparison.'
+        schema:
+          type: string
+          default: result
+          enum:
+          - result
+          - input
+      - name: shading
+        in: query
+        required: false
+        description: How values become shades; `auto` takes `sqrt` for skewed amounts.
+        schema:
+          type: string
+          default: auto
+          enum:
+          - auto
+          - linear
+          - sqrt
+          - presence
+      - name: palette
+        in: query
+        required: false
+        description: The colour of the shading; negative values are purple in both.
+        schema:
+          type: string
+          default: green
+          enum:
+          - green
+          - grey
+      - name: size
+        in: query
+        required: false
+        description: The most pixels for a side of the matrix; by default it suits the table.
+        schema:
+          type: integer
+          minimum: 100
+          maximum: 6000
+      - name: codes
+        in: query
+        required: false
+        description: Print each cell's code or value in it, where they all fit.
+        schema:
+          type: boolean
+          default: true
+      - name: bars
+        in: query
+        required: false
+        description: Draw the rankings' scores as bars; by default only for ranking methods.
+        schema:
+          type: boolean
+      - name: caption
+        in: query
+        required: false
+        description: Print the method, its parameters and the version under the picture.
+        schema:
+          type: boolean
+          default: true
+      responses:
+        '200':
+          description: OK
+          content:
+            image/svg+xml: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/synoptic.json:
+    get:
+      tags:
+      - exports
+      summary: The synoptic table as JSON
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: fidelity
+        in: query
+        required: false
+        description: The measure that selects and orders the diagnostic species.
+        schema:
+          type: string
+          default: phi_equalised
+          enum:
+          - phi_equalised
+          - phi
+      - name: min_phi
+        in: query
+        required: false
+        description: A diagnostic species has a fidelity above this.
+        schema:
+          type: number
+          default: 0.25
+          minimum: 0.0
+          maximum: 1.0
+      - name: alpha
+        in: query
+        required: false
+        description: A diagnostic species has a one-sided Fisher P below this; 1 is no test.
+        schema:
+          type: number
+          default: 0.05
+          minimum: 0.0
+          maximum: 1.0
+      - name: min_constancy
+        in: query
+        required: false
+        description: A constant species is in more than this percentage of a group's plots.
+        schema:
+          type: number
+          default: 40.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: dominant_cover
+        in: query
+        required: false
+        description: A species dominates a plot where its value is above this.
+        schema:
+          type: number
+          default: 25.0
+          minimum: 0.0
+      - name: dominant_frequency
+        in: query
+        required: false
+        description: A dominant species dominates at least this percentage of a group's plots.
+        schema:
+          type: number
+          default: 5.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: equalise
+        in: query
+        required: false
+        description: Give `all` groups one size, or set only the `target` group's share.
+        schema:
+          type: string
+          default: all
+          enum:
+          - all
+          - target
+      - name: target_share
+        in: query
+        required: false
+        description: A group's share of the plots in equalised phi; by default 1 / groups.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+      - name: permutations
+        in: query
+        required: false
+        description: Permutations of the plots, for a P value of each species' best IndVal.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9999
+      - name: variables_in
+        in: query
+        required: false
+        description: Where the species are, if the table was sent without saying.
+        schema:
+          type: string
+          enum:
+          - rows
+          - columns
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/synoptic.csv:
+    get:
+      tags:
+      - exports
+      summary: The synoptic table as CSV
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: fidelity
+        in: query
+        required: false
+        description: The measure that selects and orders the diagnostic species.
+        schema:
+          type: string
+          default: phi_equalised
+          enum:
+          - phi_equalised
+          - phi
+      - name: min_phi
+        in: query
+        required: false
+        description: A diagnostic species has a fidelity above this.
+        schema:
+          type: number
+          default: 0.25
+          minimum: 0.0
+          maximum: 1.0
+      - name: alpha
+        in: query
+        required: false
+        description: A diagnostic species has a one-sided Fisher P below this; 1 is no test.
+        schema:
+          type: number
+          default: 0.05
+          minimum: 0.0
+          maximum: 1.0
+      - name: min_constancy
+        in: query
+        required: false
+        description: A constant species is in more than this percentage of a group's plots.
+        schema:
+          type: number
+          default: 40.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: dominant_cover
+        in: query
+        required: false
+        description: A species dominates a plot where its value is above this.
+        schema:
+          type: number
+          default: 25.0
+          minimum: 0.0
+      - name: dominant_frequency
+        in: query
+        required: false
+        description: A dominant species dominates at least this percentage of a group's plots.
+        schema:
+          type: number
+          default: 5.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: equalise
+        in: query
+        required: false
+        description: Give `all` groups one size, or set only the `target` group's share.
+        schema:
+          type: string
+          default: all
+          enum:
+          - all
+          - target
+      - name: target_share
+        in: query
+        required: false
+        description: A group's share of the plots in equalised phi; by default 1 / groups.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+      - name: permutations
+        in: query
+        required: false
+        description: Permutations of the plots, for a P value of each species' best IndVal.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9999
+      - name: variables_in
+        in: query
+        required: false
+        description: Where the species are, if the table was sent without saying.
+        schema:
+          type: string
+          enum:
+          - rows
+          - columns
+      - name: layout
+        in: query
+        required: false
+        description: One line for each species (`wide`), or for each species and group.
+        schema:
+          type: string
+          default: wide
+          enum:
+          - wide
+          - long
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/synoptic.xlsx:
+    get:
+      tags:
+      - exports
+      summary: The synoptic table as a workbook
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: fidelity
+        in: query
+        required: false
+        description: The measure that selects and orders the diagnostic species.
+        schema:
+          type: string
+          default: phi_equalised
+          enum:
+          - phi_equalised
+          - phi
+      - name: min_phi
+        in: query
+        required: false
+        description: A diagnostic species has a fidelity above this.
+        schema:
+          type: number
+          default: 0.25
+          minimum: 0.0
+          maximum: 1.0
+      - name: alpha
+        in: query
+        required: false
+        description: A diagnostic species has a one-sided Fisher P below this; 1 is no test.
+        schema:
+          type: number
+          default: 0.05
+          minimum: 0.0
+          maximum: 1.0
+      - name: min_constancy
+        in: query
+        required: false
+        description: A constant species is in more than this percentage of a group's plots.
+        schema:
+          type: number
+          default: 40.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: dominant_cover
+        in: query
+        required: false
+        description: A species dominates a plot where its value is above this.
+        schema:
+          type: number
+          default: 25.0
+          minimum: 0.0
+      - name: dominant_frequency
+        in: query
+        required: false
+        description: A dominant species dominates at least this percentage of a group's plots.
+        schema:
+          type: number
+          default: 5.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: equalise
+        in: query
+        required: false
+        description: Give `all` groups one size, or set only the `target` group's share.
+        schema:
+          type: string
+          default: all
+          enum:
+          - all
+          - target
+      - name: target_share
+        in: query
+        required: false
+        description: A group's share of the plots in equalised phi; by default 1 / groups.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+      - name: permutations
+        in: query
+        required: false
+        description: Permutations of the plots, for a P value of each species' best IndVal.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9999
+      - name: variables_in
+        in: query
+        required: false
+        description: Where the species are, if the table was sent without saying.
+        schema:
+          type: string
+          enum:
+          - rows
+          - columns
+      responses:
+        '200':
+          description: OK
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/jobs/{id}/synoptic.html:
+    get:
+      tags:
+      - exports
+      summary: The synoptic table as a web page
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The job's id.
+        schema:
+          type: string
+      - name: fidelity
+        in: query
+        required: false
+        description: The measure that selects and orders the diagnostic species.
+        schema:
+          type: string
+          default: phi_equalised
+          enum:
+          - phi_equalised
+          - phi
+      - name: min_phi
+        in: query
+        required: false
+        description: A diagnostic species has a fidelity above this.
+        schema:
+          type: number
+          default: 0.25
+          minimum: 0.0
+          maximum: 1.0
+      - name: alpha
+        in: query
+        required: false
+        description: A diagnostic species has a one-sided Fisher P below this; 1 is no test.
+        schema:
+          type: number
+          default: 0.05
+          minimum: 0.0
+          maximum: 1.0
+      - name: min_constancy
+        in: query
+        required: false
+        description: A constant species is in more than this percentage of a group's plots.
+        schema:
+          type: number
+          default: 40.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: dominant_cover
+        in: query
+        required: false
+        description: A species dominates a plot where its value is above this.
+        schema:
+          type: number
+          default: 25.0
+          minimum: 0.0
+      - name: dominant_frequency
+        in: query
+        required: false
+        description: A dominant species dominates at least this percentage of a group's plots.
+        schema:
+          type: number
+          default: 5.0
+          minimum: 0.0
+          maximum: 100.0
+      - name: equalise
+        in: query
+        required: false
+        description: Give `all` groups one size, or set only the `target` group's share.
+        schema:
+          type: string
+          default: all
+          enum:
+          - all
+          - target
+      - name: target_share
+        in: query
+        required: false
+        description: A group's share of the plots in equalised phi; by default 1 / groups.
+        schema:
+          type: number
+          minimum: 0.0
+          maximum: 1.0
+      - name: permutations
+        in: query
+        required: false
+        description: Permutations of the plots, for a P value of each species' best IndVal.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9999
+      - name: variables_in
+        in: query
+        required: false
+        description: Where the species are, if the table was sent without saying.
+        schema:
+          type: string
+          enum:
+          - rows
+          - columns
+      - name: show
+        in: query
+        required: false
+        description: Constancy in `percent` with fidelity, or in `classes` with cover range.
+        schema:
+          type: string
+          default: percent
+          enum:
+          - percent
+          - classes
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '410':
+          $ref: '#/components/responses/410'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+        '304':
+          description: It matches the ETag in If-None-Match
+  /v1/tables:
+    post:
+      tags:
+      - tables
+      summary: Store a table for many jobs
+      parameters: []
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StoredTable'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '413':
+          $ref: '#/components/responses/413'
+        '422':
+          $ref: '#/components/responses/422'
+        '429':
+          $ref: '#/components/responses/429'
+        '503':
+          $ref: '#/components/responses/503'
+      requestBody:
+        required: true
+        description: May be gzipped.
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Table'
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  type: string
+                  format: binary
+                kind:
+                  type: string
+                  default: data
+                  enum:
+                  - data
+                  - distances
+                  - similarities
+                  description: Whether the cells are data, or distances or similarities of objects.
+                variables_in:
+                  type: string
+                  enum:
+                  - rows
+                  - columns
+                  description: 'Where the species or other variables are: in rows, as in a printed relevé
+                    table, or in columns, as in vegan.'
+                cover_scale:
+                  type: string
+                  enum:
+                  - braun-blanquet
+                  - braun-blanquet-extended
+                  - van-der-maarel
+                  - domin
+                  - domin-nvc
+                  - londo
+                  - hult-sernander
+                  - percent
+                  - presence
+                  description: The scale of the cover codes; without one, the cells are plain numbers.
+                cover_codes:
+                  description: 'Your own codes with their percents, such as {"r": 0.1, "4": 68}: a whole
+                    scale, or changes to `cover_scale`.'
+                  type: object
+                  additionalProperties:
+                    type: number
+                    minimum: 0
+                    maximum: 100
+                cover_as:
+                  type: string
+                  default: percent
+                  enum:
+                  - percent
+                  - ordinal
+                  description: Whether cover codes become percents or their scale's ordinal values.
+                missing:
+                  type: string
+                  enum:
+                  - zero
+                  description: With `zero`, every gap is read as 0; otherwise only the gaps of a species
+                    table are.
+                layout:
+                  type: string
+                  enum:
+                  - wide
+                  - long
+                  - juice
+                  - cornell
+                  description: How the file is laid out; recognised where the file shows it.
+                layers:
+                  type: string
+                  enum:
+                  - overlap
+                  - sum
+                  - max
+                  - apart
+                  description: How the covers of one species in several layers are merged (`overlap` if
+                    not given), or `apart` for a row per layer.
+                header_rows:
+                  type: integer
+                  minimum: 0
+                  description: How many rows under the plot labels hold header data, such as altitude;
+                    columns, if the species are in columns.
+                header_fields:
+                  type: array
+                  description: The labels of further rows or columns that hold header data.
+                  items:
+                    type:
+                    - string
+                    - number
+                ignore:
+                  type: array
+                  description: The labels of rows or columns of a wide table to leave out.
+                  items:
+                    type:
+                    - string
+                    - number
+                encoding:
+                  type: string
+                  default: utf-8
+                  description: The encoding of a text file, such as windows-1252 or windows-1250.
+                sheet:
+                  type: string
+                  description: The name or number of a workbook's sheet; by default the first with a table.
+                separator:
+                  type: string
+                  enum:
+                  - tab
+                  - semicolon
+                  - comma
+                  - bar
+                  - space
+                  description: What separates the cells of a text file; usually recognised.
+                decimal:
+                  type: string
+                  enum:
+                  - point
+                  - comma
+                  description: The decimal mark; needed only if numbers like 1,234 hide it.
+                first_line:
+                  type: integer
+                  minimum: 1
+                  description: The line on which the table starts, below any title; usually recognised.
+                has_row_labels:
+                  type: boolean
+                  description: Whether the first column holds labels; usually recognised.
+                has_column_labels:
+                  type: boolean
+                  description: Whether the table's first line holds labels; usually recognised.
+                plot_column:
+                  type: string
+                  description: The heading of a long table's column of plots.
+                species_column:
+                  type: string
+                  description: The heading of a long table's column of species.
+                cover_column:
+                  type: string
+                  description: The heading of a long table's column of covers.
+                layer_column:
+                  type: string
+                  description: The heading of the column of layers, in a long or a wide table.
+              additionalProperties: false
+              required:
+              - file
+    get:
+      tags:
+      - tables
+      summary: Your tables, newest first
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        description: Items a page.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 200
+      - name: cursor
+        in: query
+        required: false
+        description: 'Where the page starts: follow `links.next`.'
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TablePage'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/tables/{id}:
+    get:
+      tags:
+      - tables
+      summary: A table as it was read
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WholeTable'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '413':
+          $ref: '#/components/responses/413'
+        '503':
+          $ref: '#/components/responses/503'
+    delete:
+      tags:
+      - tables
+      summary: Erase a table
+      parameters:
+      - name: id
+        in: path
+        required: true
+        description: The table's id.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '404':
+          $ref: '#/components/responses/404'
+        '409':
+          $ref: '#/components/responses/409'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/methods:
+    get:
+      tags:
+      - service
+      summary: The methods and their parameters
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Catalogue'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+  /healthz:
+    get:
+      tags:
+      - service
+      summary: Whether the process is alive
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+  /readyz:
+    get:
+      tags:
+      - service
+      summary: Whether Redis and a warm worker answer
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+  /metrics:
+    get:
+      tags:
+      - service
+      summary: Figures for Prometheus
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain: {}
+        '401':
+          $ref: '#/components/responses/401'
+        '403':
+          $ref: '#/components/responses/403'
+        '503':
+          $ref: '#/components/responses/503'
+openapi: 3.1.0
+components:
+  schemas:
+    Table:
+      type: object
+      properties:
+        kind:
+          type: string
+          default: data
+          enum:
+          - data
+          - distances
+          - similarities
+          description: Whether the cells are data, or distances or similarities of objects.
+        variables_in:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - rows
+          - columns
+          - null
+          description: 'Where the species or other variables are: in rows, as in a printed relevé table,
+            or in columns, as in vegan.'
+        cover_scale:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - braun-blanquet
+          - braun-blanquet-extended
+          - van-der-maarel
+          - domin
+          - domin-nvc
+          - londo
+          - hult-sernander
+          - percent
+          - presence
+          - null
+          description: The scale of the cover codes; without one, the cells are plain numbers.
+        cover_codes:
+          default: null
+          description: 'Your own codes with their percents, such as {"r": 0.1, "4": 68}: a whole scale,
+            or changes to `cover_scale`.'
+          type:
+          - object
+          - 'null'
+          - 'null'
+          additionalProperties:
+            type: number
+            minimum: 0
+            maximum: 100
+        cover_as:
+          type: string
+          default: percent
+          enum:
+          - percent
+          - ordinal
+          description: Whether cover codes become percents or their scale's ordinal values.
+        missing:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - zero
+          - null
+          description: With `zero`, every gap is read as 0; otherwise only the gaps of a species table
+            are.
+        values:
+          default: null
+          description: 'A list of rows, of numbers, or of codes if there is a cover scale. Distances and
+            similarities may be one flat list: the lower triangle by columns, as in R''s `dist`.'
+          type:
+          - array
+          - 'null'
+          - 'null'
+          items:
+            anyOf:
+            - type: array
+              items:
+                type:
+                - number
+                - string
+                - 'null'
+            - type: number
+        shape:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 2
+          maxItems: 2
+          description: The numbers of rows and of columns, for a table given by `cells`.
+          items:
+            type: integer
+            minimum: 1
+        cells:
+          default: null
+          description: The cells that aren't 0, in place of `values`.
+          type:
+          - object
+          - 'null'
+          properties:
+            rows:
+              description: Each cell's row, from 1.
+              type: array
+              items:
+                type: integer
+                minimum: 1
+            columns:
+              description: Each cell's column, from 1.
+              type: array
+              items:
+                type: integer
+                minimum: 1
+            values:
+              description: Each cell's value, or its code if there is a cover scale.
+              type: array
+              items:
+                type:
+                - number
+                - string
+                - 'null'
+          required:
+          - columns
+          - rows
+          - values
+          additionalProperties: false
+        row_labels:
+          default: null
+          description: A unique label for each row.
+          type:
+          - array
+          - 'null'
+          - 'null'
+          items:
+            type:
+            - string
+            - number
+        column_labels:
+          default: null
+          description: A unique label for each column.
+          type:
+          - array
+          - 'null'
+          - 'null'
+          items:
+            type:
+            - string
+            - number
+        header_data:
+          default: null
+          description: Fields such as altitude, each with an entry for every plot; exports show them.
+          type:
+          - object
+          - 'null'
+          - 'null'
+          additionalProperties:
+            type: array
+            items:
+              type:
+              - number
+              - string
+              - 'null'
+      additionalProperties: false
+    TableById:
+      type: object
+      properties:
+        id:
+          type: string
+          description: From `POST /v1/tables`.
+        variables_in:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - rows
+          - columns
+          - null
+          description: If the table was stored without.
+      required:
+      - id
+      additionalProperties: false
+    bond_energy_params:
+      type: object
+      properties: {}
+      additionalProperties: false
+    dendrogram_seriation_params:
+      type: object
+      properties:
+        criterion:
+          type: string
+          default: linear
+          enum:
+          - linear
+          - path_length
+          description: linear puts unlike objects far apart; path_length makes neighbours as alike as
+            they can be.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between objects of a data table.
+        linkage:
+          type: string
+          default: average
+          enum:
+          - average
+          - complete
+          - single
+          - ward
+          description: How the distance between two clusters is measured.
+        tree:
+          default: null
+          description: A tree of the objects, in Newick or as R's hclust, in place of clustering.
+          anyOf:
+          - type: string
+          - type: object
+            properties:
+              merge:
+                type: array
+                items:
+                  type: array
+                  items:
+                    type: integer
+                  minItems: 2
+                  maxItems: 2
+              height:
+                type: array
+                items:
+                  type: number
+              labels:
+                type:
+                - array
+                - 'null'
+                items:
+                  type:
+                  - string
+                  - number
+            required:
+            - merge
+      additionalProperties: false
+    diagonal_seriation_params:
+      type: object
+      properties: {}
+      additionalProperties: false
+    distance_seriation_params:
+      type: object
+      properties:
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between objects of a data table.
+      additionalProperties: false
+    ordination_seriation_params:
+      type: object
+      properties:
+        ordination:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - ca
+          - pca
+          - standardized_pca
+          - pcoa
+          - spectral
+          - null
+          description: The ordination whose first axis gives the order; by default ca for a data table,
+            and pcoa for distances or similarities.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between the plots of a data table, for pcoa and spectral.
+      additionalProperties: false
+    concentration_params:
+      type: object
+      properties:
+        row_partition:
+          default: null
+          description: Each row's group, to judge these groups and search for none.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        column_partition:
+          default: null
+          description: Each column's group, to judge these groups and search for none.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        row_groups:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 20
+          description: The numbers of row groups to compare; by default 2 to 6.
+          items:
+            type: integer
+            minimum: 2
+            maximum: 1000
+        column_groups:
+          type:
+          - array
+          - 'null'
+          default: null
+          minItems: 1
+          maxItems: 20
+          description: The numbers of column groups to compare; by default 2 to 6.
+          items:
+            type: integer
+            minimum: 2
+            maximum: 1000
+        criterion:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - chi_square
+          - sum_of_squares
+          - entropy
+          - null
+          description: The criterion by which cross_partition finds the groups; by default its own.
+      additionalProperties: false
+    cross_partition_params:
+      type: object
+      properties:
+        criterion:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - chi_square
+          - sum_of_squares
+          - entropy
+          - null
+          description: What makes blocks good; by default entropy if over a quarter of the cells are zero,
+            else sum_of_squares.
+        row_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: The number of row groups; by default the best from 2 to 12.
+        column_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: The number of column groups; by default the best from 2 to 12.
+        row_partition:
+          default: null
+          description: Each row's group, to hold the rows fixed.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        column_partition:
+          default: null
+          description: Each column's group, to hold the columns fixed.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        states:
+          type: string
+          default: presence
+          enum:
+          - presence
+          - values
+          description: 'What entropy tells apart: presence from absence, or every value, as for nominal
+            characters.'
+      additionalProperties: false
+    nodal_analysis_params:
+      type: object
+      properties:
+        row_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: The number of row groups at which dividing stops; unless given, the square root
+            of the number of rows, 12 at most.
+        column_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: The number of column groups at which dividing stops; unless given, the square root
+            of the number of columns, 12 at most.
+      additionalProperties: false
+    two_way_clustering_params:
+      type: object
+      properties:
+        row_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: How many groups to cut the tree of the rows into; if empty, the clearest cut.
+        column_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: How many groups to cut the tree of the columns into; if empty, the clearest cut.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between two rows, and between two columns.
+        linkage:
+          type: string
+          default: average
+          enum:
+          - average
+          - complete
+          - single
+          - ward
+          description: How the distance between two clusters is measured.
+      additionalProperties: false
+    block_seriation_params:
+      type: object
+      properties:
+        groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: How many blocks to form; by default 4, or fewer on a tiny table.
+        criterion:
+          type: string
+          default: modularity
+          enum:
+          - modularity
+          - garcia_proth
+          description: 'What to maximise: the amounts in the blocks beyond chance, or the presences inside
+            them plus the absences outside.'
+      additionalProperties: false
+    distance_blocks_params:
+      type: object
+      properties:
+        groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: How many blocks to form; by default 4, or fewer on a tiny table.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between objects of a data table.
+      additionalProperties: false
+    twinspan_params:
+      type: object
+      properties:
+        cut_levels:
+          type: array
+          default:
+          - 0.0
+          - 2.0
+          - 5.0
+          - 10.0
+          - 20.0
+          description: 'The abundances at which a species'' pseudospecies begin: the default suits percent
+            cover, and 0 alone uses presences.'
+          minItems: 1
+          maxItems: 9
+          items:
+            type: number
+            minimum: 0.0
+            maximum: 1000000000000000.0
+        min_group_size:
+          type: integer
+          default: 5
+          minimum: 2
+          description: The smallest group that is still divided.
+        max_indicators:
+          type: integer
+          default: 7
+          minimum: 0
+          maximum: 15
+          description: The most indicator species that a division may have.
+        max_depth:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 50
+          description: 'The most levels of division: 6 unless given, or as many as `groups` takes.'
+        groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: 'For modified TWINSPAN: the number of plot groups, reached by always dividing the
+            most heterogeneous one.'
+        heterogeneity:
+          type: string
+          default: inertia
+          enum:
+          - inertia
+          - abundance_inertia
+          - whittaker
+          - bray_curtis
+          - jaccard
+          - sorensen
+          description: 'With `groups`, how a group''s heterogeneity is measured: total inertia of its
+            pseudospecies or its abundances, Whittaker''s beta, or a mean dissimilarity.'
+        keep_order:
+          type: boolean
+          default: false
+          description: Break ties by the table's own order, as Hill's program does, and not by label.
+      additionalProperties: false
+    wildi_params:
+      type: object
+      properties:
+        row_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: The number of row groups; of the species' groups, the last holds the companions.
+        column_groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: The number of column groups; unless given, plots form as many as the square root
+            of their number (12 at most), and so do the differential species.
+        threshold:
+          type:
+          - number
+          - 'null'
+          default: null
+          minimum: 0.0
+          maximum: 1.0
+          description: 'A plot is an outlier if its cosine with every other is below this: 0.2 unless
+            given, or less where that would set aside over a tenth of the plots.'
+        differential_species:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          description: How many species, of the highest F ratio, form the diagonal; unless given, those
+            that are significant at 1 %.
+      additionalProperties: false
+    centroid_effect_params:
+      type: object
+      properties:
+        groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 1
+          maximum: 1000
+          description: How many joint clusters to keep; by default 4, or fewer on a tiny table.
+      additionalProperties: false
+    direct_splitting_params:
+      type: object
+      properties:
+        blocks:
+          type: integer
+          default: 10
+          minimum: 1
+          maximum: 1000
+          description: The number of blocks at which cutting stops.
+        keep_order:
+          type: boolean
+          default: false
+          description: Cut the table in its own order, and not in that of diagonal_seriation.
+      additionalProperties: false
+    inosculate_params:
+      type: object
+      properties:
+        blocks:
+          type: integer
+          default: 10
+          minimum: 1
+          maximum: 1000
+          description: The number of blocks at which dividing stops.
+      additionalProperties: false
+    leader_blocks_params:
+      type: object
+      properties:
+        threshold:
+          type: number
+          default: 0.8
+          minimum: 0.0
+          description: A row or column farther than this from every leader starts a new group.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between two rows, and between two columns.
+        keep_order:
+          type: boolean
+          default: false
+          description: Take rows and columns as sent, not by falling totals.
+      additionalProperties: false
+    threshold_blocks_params:
+      type: object
+      properties:
+        threshold:
+          type: number
+          default: 0.6
+          minimum: 0.0
+          maximum: 1.0
+          description: The least share of a block's plots that each of its species must occur in, and
+            of its species that each of its plots must have.
+        min_size:
+          type: integer
+          default: 3
+          minimum: 1
+          maximum: 1000000
+          description: The fewest species, and the fewest plots, that make a block.
+      additionalProperties: false
+    two_way_joining_params:
+      type: object
+      properties:
+        threshold:
+          type:
+          - number
+          - 'null'
+          default: null
+          minimum: 0.0
+          description: The most by which values in a block may differ; if empty, presences are joined.
+      additionalProperties: false
+    rank_by_cladogram_params:
+      type: object
+      properties:
+        tree:
+          default: null
+          description: The cladogram over the objects, as Newick or R's hclust; it is required.
+          anyOf:
+          - type: string
+          - type: object
+            properties:
+              merge:
+                type: array
+                items:
+                  type: array
+                  items:
+                    type: integer
+                  minItems: 2
+                  maxItems: 2
+              height:
+                type: array
+                items:
+                  type: number
+              labels:
+                type:
+                - array
+                - 'null'
+                items:
+                  type:
+                  - string
+                  - number
+            required:
+            - merge
+        measure:
+          type: string
+          default: consistency
+          enum:
+          - consistency
+          - retention
+          description: The index of a character's fit.
+        ordered:
+          type: boolean
+          default: false
+          description: Whether a change costs the difference of the two values, or one step.
+      additionalProperties: false
+    rank_by_hierarchy_params:
+      type: object
+      properties:
+        measure:
+          type: string
+          default: f_ratio
+          enum:
+          - f_ratio
+          - explained_variance
+          - sum_of_squares
+          - fuzzy
+          - cramer
+          - dissimilarity
+          description: How a variable's agreement with the groups is scored.
+        tree:
+          default: null
+          description: A tree over the objects, as Newick or R's hclust; without it one is built.
+          anyOf:
+          - type: string
+          - type: object
+            properties:
+              merge:
+                type: array
+                items:
+                  type: array
+                  items:
+                    type: integer
+                  minItems: 2
+                  maxItems: 2
+              height:
+                type: array
+                items:
+                  type: number
+              labels:
+                type:
+                - array
+                - 'null'
+                items:
+                  type:
+                  - string
+                  - number
+            required:
+            - merge
+        levels:
+          default: null
+          description: How many cuts to rank by, from the root down (5 unless the tree is too small),
+            or a list of two or more numbers of groups.
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 100
+          - type: array
+            items:
+              type: integer
+              minimum: 2
+              maximum: 1000
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance for building the tree, and for the measure dissimilarity.
+        linkage:
+          type: string
+          default: average
+          enum:
+          - average
+          - complete
+          - single
+          - ward
+          description: How the distance between two clusters is measured.
+      additionalProperties: false
+    rank_by_ordination_params:
+      type: object
+      properties:
+        ordination:
+          type: string
+          default: pca
+          enum:
+          - pca
+          - standardized_pca
+          - ca
+          - canonical_correlation
+          - discriminant
+          description: The ordination to rank by.
+        axes:
+          type: integer
+          default: 2
+          minimum: 1
+          maximum: 100
+          description: How many of the first axes count.
+        second_set:
+          default: null
+          description: For canonical_correlation, the variables of one set; the rest form the other.
+          type:
+          - array
+          - 'null'
+          - 'null'
+          items:
+            type:
+            - string
+            - number
+        partition:
+          default: null
+          description: For discriminant, the group of each object.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+      additionalProperties: false
+    rank_by_partition_params:
+      type: object
+      properties:
+        measure:
+          type: string
+          default: f_ratio
+          enum:
+          - f_ratio
+          - explained_variance
+          - sum_of_squares
+          - fuzzy
+          - cramer
+          - dissimilarity
+          description: How a variable's agreement with the groups is scored.
+        partition:
+          default: null
+          description: The group of each object.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        memberships:
+          default: null
+          description: Each object's shares in fuzzy groups, in place of a partition.
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 1
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type: array
+                  items:
+                    type: number
+                    minimum: 0
+                    maximum: 1
+            required:
+            - by_label
+        groups:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 2
+          maximum: 1000
+          description: Without a partition or memberships, how many groups k-means finds, or fuzzy c-means
+            for the measure fuzzy; 4 unless the table is too small.
+        fuzziness:
+          type: number
+          default: 2.0
+          minimum: 1.0
+          maximum: 10.0
+          description: The exponent of the memberships in the measure fuzzy; near 1 is crisp.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance whose terms the measure dissimilarity ranks.
+      additionalProperties: false
+    rank_elimination_params:
+      type: object
+      properties:
+        measure:
+          type: string
+          default: covariance
+          enum:
+          - covariance
+          - cross_product
+          - correlation
+          - mutual_information
+          - chi_square
+          - eident
+          description: What the variables share, and the best of them accounts for at each step.
+      additionalProperties: false
+    rank_simple_params:
+      type: object
+      properties:
+        measure:
+          type: string
+          default: covariance
+          enum:
+          - covariance
+          - cross_product
+          - correlation
+          - variance
+          - eident
+          - association
+          - information
+          - multiple_correlation
+          description: What each variable is scored by.
+      additionalProperties: false
+    evaluate_params:
+      type: object
+      properties:
+        row_order:
+          default: null
+          description: All rows in their order, by index from 1 or by label.
+          type:
+          - array
+          - 'null'
+          - 'null'
+          items:
+            type:
+            - string
+            - number
+        column_order:
+          default: null
+          description: All columns in their order, by index from 1 or by label.
+          type:
+          - array
+          - 'null'
+          - 'null'
+          items:
+            type:
+            - string
+            - number
+        row_partition:
+          default: null
+          description: Each row's group; without an order, rows go by group.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        column_partition:
+          default: null
+          description: Each column's group; without an order, columns go by group.
+          anyOf:
+          - type: array
+            items:
+              type:
+              - string
+              - number
+              - boolean
+              - 'null'
+          - type: object
+            properties:
+              by_label:
+                type: object
+                additionalProperties:
+                  type:
+                  - string
+                  - number
+                  - boolean
+                  - 'null'
+            required:
+            - by_label
+            additionalProperties: false
+          - type: object
+            properties:
+              job:
+                type: string
+            required:
+            - job
+            additionalProperties: false
+        criterion:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - psi
+          - bond_energy
+          - chi_square
+          - sum_of_squares
+          - entropy
+          - relative_divergence
+          - modularity
+          - garcia_proth
+          - linear
+          - path_length
+          - within_distance
+          - null
+          description: The criterion to report and rank by; by default one that suits the input.
+        metric:
+          type: string
+          default: bray_curtis
+          enum:
+          - bray_curtis
+          - euclidean
+          - jaccard
+          - sorensen
+          - manhattan
+          - chord
+          description: The distance between objects, for the criteria that compare all pairs.
+        states:
+          type: string
+          default: presence
+          enum:
+          - presence
+          - values
+          description: 'What entropy tells apart: presence from absence, or every value.'
+      additionalProperties: false
+    Submission:
+      type: object
+      properties:
+        method:
+          type: string
+          enum:
+          - bond_energy
+          - dendrogram_seriation
+          - diagonal_seriation
+          - distance_seriation
+          - ordination_seriation
+          - concentration
+          - cross_partition
+          - nodal_analysis
+          - two_way_clustering
+          - block_seriation
+          - distance_blocks
+          - twinspan
+          - wildi
+          - centroid_effect
+          - direct_splitting
+          - inosculate
+          - leader_blocks
+          - threshold_blocks
+          - two_way_joining
+          - rank_by_cladogram
+          - rank_by_hierarchy
+          - rank_by_ordination
+          - rank_by_partition
+          - rank_elimination
+          - rank_simple
+          - evaluate
+          description: One of `GET /v1/methods`.
+        params:
+          description: The method's parameters.
+          type: object
+        effort:
+          type: string
+          default: normal
+          enum:
+          - quick
+          - normal
+          - thorough
+          description: How much work a search may do. More is never worse.
+        seed:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+          description: The same submission with the same seed gives the same result.
+        transform:
+          type:
+          - string
+          - 'null'
+          default: null
+          enum:
+          - presence
+          - sqrt
+          - log1p
+          - hellinger
+          - null
+          description: Applied to the values before the method.
+        min_frequency:
+          type:
+          - integer
+          - 'null'
+          default: null
+          minimum: 0
+          maximum: 1000000000
+          description: Variables found in fewer objects are set aside.
+        time_limit:
+          type:
+          - number
+          - 'null'
+          default: null
+          minimum: 0.0
+          maximum: 1000000000.0
+          description: Seconds after which a search ends with its best so far.
+        table:
+          anyOf:
+          - $ref: '#/components/schemas/Table'
+          - $ref: '#/components/schemas/TableById'
+      required:
+      - method
+      - table
+      additionalProperties: false
+      anyOf:
+      - title: bond_energy
+        properties:
+          method:
+            const: bond_energy
+          params:
+            $ref: '#/components/schemas/bond_energy_params'
+      - title: dendrogram_seriation
+        properties:
+          method:
+            const: dendrogram_seriation
+          params:
+            $ref: '#/components/schemas/dendrogram_seriation_params'
+      - title: diagonal_seriation
+        properties:
+          method:
+            const: diagonal_seriation
+          params:
+            $ref: '#/components/schemas/diagonal_seriation_params'
+      - title: distance_seriation
+        properties:
+          method:
+            const: distance_seriation
+          params:
+            $ref: '#/components/schemas/distance_seriation_params'
+      - title: ordination_seriation
+        properties:
+          method:
+            const: ordination_seriation
+          params:
+            $ref: '#/components/schemas/ordination_seriation_params'
+      - title: concentration
+        properties:
+          method:
+            const: concentration
+          params:
+            $ref: '#/components/schemas/concentration_params'
+      - title: cross_partition
+        properties:
+          method:
+            const: cross_partition
+          params:
+            $ref: '#/components/schemas/cross_partition_params'
+      - title: nodal_analysis
+        properties:
+          method:
+            const: nodal_analysis
+          params:
+            $ref: '#/components/schemas/nodal_analysis_params'
+      - title: two_way_clustering
+        properties:
+          method:
+            const: two_way_clustering
+          params:
+            $ref: '#/components/schemas/two_way_clustering_params'
+      - title: block_seriation
+        properties:
+          method:
+            const: block_seriation
+          params:
+            $ref: '#/components/schemas/block_seriation_params'
+      - title: distance_blocks
+        properties:
+          method:
+            const: distance_blocks
+          params:
+            $ref: '#/components/schemas/distance_blocks_params'
+      - title: twinspan
+        properties:
+          method:
+            const: twinspan
+          params:
+            $ref: '#/components/schemas/twinspan_params'
+      - title: wildi
+        properties:
+          method:
+            const: wildi
+          params:
+            $ref: '#/components/schemas/wildi_params'
+      - title: centroid_effect
+        properties:
+          method:
+            const: centroid_effect
+          params:
+            $ref: '#/components/schemas/centroid_effect_params'
+      - title: direct_splitting
+        properties:
+          method:
+            const: direct_splitting
+          params:
+            $ref: '#/components/schemas/direct_splitting_params'
+      - title: inosculate
+        properties:
+          method:
+            const: inosculate
+          params:
+            $ref: '#/components/schemas/inosculate_params'
+      - title: leader_blocks
+        properties:
+          method:
+            const: leader_blocks
+          params:
+            $ref: '#/components/schemas/leader_blocks_params'
+      - title: threshold_blocks
+        properties:
+          method:
+            const: threshold_blocks
+          params:
+            $ref: '#/components/schemas/threshold_blocks_params'
+      - title: two_way_joining
+        properties:
+          method:
+            const: two_way_joining
+          params:
+            $ref: '#/components/schemas/two_way_joining_params'
+      - title: rank_by_cladogram
+        properties:
+          method:
+            const: rank_by_cladogram
+          params:
+            $ref: '#/components/schemas/rank_by_cladogram_params'
+      - title: rank_by_hierarchy
+        properties:
+          method:
+            const: rank_by_hierarchy
+          params:
+            $ref: '#/components/schemas/rank_by_hierarchy_params'
+      - title: rank_by_ordination
+        properties:
+          method:
+            const: rank_by_ordination
+          params:
+            $ref: '#/components/schemas/rank_by_ordination_params'
+      - title: rank_by_partition
+        properties:
+          method:
+            const: rank_by_partition
+          params:
+            $ref: '#/components/schemas/rank_by_partition_params'
+      - title: rank_elimination
+        properties:
+          method:
+            const: rank_elimination
+          params:
+            $ref: '#/components/schemas/rank_elimination_params'
+      - title: rank_simple
+        properties:
+          method:
+            const: rank_simple
+          params:
+            $ref: '#/components/schemas/rank_simple_params'
+      - title: evaluate
+        properties:
+          method:
+            const: evaluate
+          params:
+            $ref: '#/components/schemas/evaluate_params'
+      examples:
+      - method: cross_partition
+        table:
+          values:
+          - - 1
+            - 0
+            - 3
+          - - 0
+            - 2
+            - 0
+          - - 4
+            - 0
+            - 1
+          row_labels:
+          - Festuca
+          - Carex
+          - Sesleria
+          column_labels:
+          - p1
+          - p2
+          - p3
+          variables_in: rows
+        params:
+          criterion: chi_square
+          row_groups: 2
+          column_groups: 2
+    ErrorEntry:
+      type: object
+      properties:
+        pointer:
+          type: string
+          description: A JSON pointer into the request.
+        detail:
+          type: string
+      required:
+      - detail
+      - pointer
+      additionalProperties: false
+    Problem:
+      type: object
+      properties:
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+          description: The cause, and what to do about it.
+        errors:
+          type: array
+          items:
+            $ref: '#/components/schemas/ErrorEntry'
+      required:
+      - detail
+      - errors
+      - status
+      - title
+      additionalProperties: false
+    Progress:
+      type: object
+      properties:
+        fraction:
+          type: number
+        best:
+          type:
+          - number
+          - 'null'
+          description: The best criterion so far.
+      required:
+      - best
+      - fraction
+      additionalProperties: false
+    Side:
+      type: object
+      properties:
+        order:
+          type: array
+          description: A permutation of the indices, from 1.
+          items:
+            type: integer
+        labels:
+          type:
+          - array
+          - 'null'
+          description: In input order.
+          items:
+            type: string
+        groups:
+          type:
+          - array
+          - 'null'
+          description: In input order.
+          items:
+            type:
+            - integer
+            - 'null'
+        group_names:
+          type:
+          - array
+          - 'null'
+          description: Your own names, by group number.
+          items:
+            type: string
+        excluded:
+          type: array
+          description: What was set aside. It comes last in `order`.
+          items:
+            type: integer
+      required:
+      - excluded
+      - group_names
+      - groups
+      - labels
+      - order
+      additionalProperties: false
+    Criterion:
+      type: object
+      properties:
+        name:
+          type: string
+        value:
+          type: number
+        sense:
+          type: string
+          enum:
+          - max
+          - min
+        proven_optimal:
+          type: boolean
+          description: True only after an exact search.
+      required:
+      - name
+      - proven_optimal
+      - sense
+      - value
+      additionalProperties: false
+    RankingEntry:
+      type: object
+      properties:
+        rank:
+          type:
+          - integer
+          - 'null'
+          description: Ties share a rank; null if unranked.
+        index:
+          type: integer
+        label:
+          type:
+          - string
+          - 'null'
+        score:
+          type:
+          - number
+          - 'null'
+        percent:
+          type:
+          - number
+          - 'null'
+      required:
+      - index
+      - label
+      - percent
+      - rank
+      - score
+      additionalProperties: true
+    Rankings:
+      type: object
+      properties:
+        rows:
+          type:
+          - array
+          - 'null'
+          description: The best first.
+          items:
+            $ref: '#/components/schemas/RankingEntry'
+        columns:
+          type:
+          - array
+          - 'null'
+          description: The best first.
+          items:
+            $ref: '#/components/schemas/RankingEntry'
+      required:
+      - columns
+      - rows
+      additionalProperties: false
+    Block:
+      type: object
+      properties:
+        row_group:
+          type: integer
+        column_group:
+          type: integer
+        rows:
+          type: array
+          items:
+            type: integer
+        columns:
+          type: array
+          items:
+            type: integer
+        mean:
+          type: number
+        fill:
+          type: number
+          description: The share of its cells that are not 0.
+      required:
+      - fill
+      - mean
+      additionalProperties: true
+    Result:
+      type: object
+      properties:
+        method:
+          type: string
+        params:
+          type: object
+          description: With the defaults filled in.
+          additionalProperties: {}
+        effort:
+          type: string
+          enum:
+          - quick
+          - normal
+          - thorough
+        seed:
+          type: integer
+        transform:
+          type:
+          - string
+          - 'null'
+        min_frequency:
+          type:
+          - integer
+          - 'null'
+        time_limit:
+          type:
+          - number
+          - 'null'
+        version:
+          type: string
+        kind:
+          type: string
+          enum:
+          - data
+          - distances
+          - similarities
+        variables_in:
+          type:
+          - string
+          - 'null'
+        rows:
+          $ref: '#/components/schemas/Side'
+        columns:
+          $ref: '#/components/schemas/Side'
+        criterion:
+          anyOf:
+          - $ref: '#/components/schemas/Criterion'
+          - type: 'null'
+        rankings:
+          anyOf:
+          - $ref: '#/components/schemas/Rankings'
+          - type: 'null'
+        blocks:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/Block'
+        details:
+          type: object
+          description: What is particular to the method.
+          additionalProperties: {}
+        warnings:
+          type: array
+          items:
+            type: string
+        stopped:
+          type: string
+          enum:
+          - settled
+          - effort
+          - time_limit
+          description: Only `time_limit` is not repeatable.
+        seconds:
+          type: number
+          description: From the first claim to the result.
+      required:
+      - blocks
+      - columns
+      - criterion
+      - details
+      - effort
+      - kind
+      - method
+      - min_frequency
+      - params
+      - rankings
+      - rows
+      - seconds
+      - seed
+      - stopped
+      - time_limit
+      - transform
+      - variables_in
+      - version
+      - warnings
+      additionalProperties: false
+    Job:
+      type: object
+      properties:
+        id:
+          type: string
+        method:
+          type: string
+        status:
+          type: string
+          enum:
+          - accepted
+          - running
+          - successful
+          - failed
+          - dismissed
+        progress:
+          $ref: '#/components/schemas/Progress'
+        created:
+          type: string
+          format: date-time
+        started:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        expires:
+          type: string
+          format: date-time
+          description: When the job and its result are erased.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        links:
+          type: object
+          additionalProperties:
+            type: string
+        result:
+          description: 'With `Prefer: wait`, once successful.'
+          $ref: '#/components/schemas/Result'
+      required:
+      - created
+      - error
+      - expires
+      - finished
+      - id
+      - links
+      - method
+      - progress
+      - started
+      - status
+      additionalProperties: false
+    PageLinks:
+      type: object
+      properties:
+        next:
+          type:
+          - string
+          - 'null'
+      required:
+      - next
+      additionalProperties: false
+    JobPage:
+      type: object
+      properties:
+        jobs:
+          type: array
+          items:
+            $ref: '#/components/schemas/Job'
+        links:
+          $ref: '#/components/schemas/PageLinks'
+      required:
+      - jobs
+      - links
+      additionalProperties: false
+    StoredTable:
+      type: object
+      properties:
+        id:
+          type: string
+        shape:
+          type: array
+          items:
+            type: integer
+        total:
+          type: number
+        kind:
+          type: string
+          enum:
+          - data
+          - distances
+          - similarities
+        variables_in:
+          type:
+          - string
+          - 'null'
+        reading:
+          type: object
+          description: 'How it was read: layout, separator, scale, merges.'
+          additionalProperties: {}
+        preview:
+          type: object
+          description: The first rows and columns, with their labels.
+          additionalProperties: {}
+        warnings:
+          type: array
+          items:
+            type: string
+        created:
+          type: string
+          format: date-time
+        expires:
+          type: string
+          format: date-time
+          description: Each job that uses the table puts this off.
+        links:
+          type: object
+          additionalProperties:
+            type: string
+      required:
+      - created
+      - expires
+      - id
+      - kind
+      - links
+      - preview
+      - reading
+      - shape
+      - total
+      - variables_in
+      - warnings
+      additionalProperties: false
+    TablePage:
+      type: object
+      properties:
+        tables:
+          type: array
+          items:
+            $ref: '#/components/schemas/StoredTable'
+        links:
+          $ref: '#/components/schemas/PageLinks'
+      required:
+      - links
+      - tables
+      additionalProperties: false
+    WholeTable:
+      type: object
+      properties:
+        id:
+          type: string
+        shape:
+          type: array
+          items:
+            type: integer
+        total:
+          type: number
+        kind:
+          type: string
+          enum:
+          - data
+          - distances
+          - similarities
+        variables_in:
+          type:
+          - string
+          - 'null'
+        reading:
+          type: object
+          description: 'How it was read: layout, separator, scale, merges.'
+          additionalProperties: {}
+        preview:
+          type: object
+          description: The first rows and columns, with their labels.
+          additionalProperties: {}
+        warnings:
+          type: array
+          items:
+            type: string
+        created:
+          type: string
+          format: date-time
+        expires:
+          type: string
+          format: date-time
+          description: Each job that uses the table puts this off.
+        links:
+          type: object
+          additionalProperties:
+            type: string
+        values:
+          type: array
+          description: Up to a million cells.
+          items:
+            type: array
+            items:
+              type: number
+        cells:
+          type: object
+          description: 'For larger tables: `rows`, `columns` and `values`.'
+          additionalProperties: {}
+        row_labels:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        column_labels:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+        header_data:
+          type: object
+          additionalProperties: {}
+      required:
+      - column_labels
+      - created
+      - expires
+      - header_data
+      - id
+      - kind
+      - links
+      - preview
+      - reading
+      - row_labels
+      - shape
+      - total
+      - variables_in
+      - warnings
+      additionalProperties: false
+    Method:
+      type: object
+      properties:
+        name:
+          type: string
+        family:
+          type: string
+          enum:
+          - seriation
+          - partitions
+          - diagonal_blocks
+          - free_blocks
+          - ranking
+          - evaluation
+        summary:
+          type: string
+        params:
+          type: object
+          description: A JSON Schema, with defaults.
+          additionalProperties: {}
+        kinds:
+          type: array
+          description: The kinds of table that it takes.
+          items:
+            type: string
+            enum:
+            - data
+            - distances
+            - similarities
+        needs_variables_in:
+          type: boolean
+          description: With its default parameters.
+        limits:
+          type: array
+          description: The largest tables that it takes, and what takes larger ones.
+          items:
+            type: object
+            additionalProperties: {}
+      required:
+      - family
+      - kinds
+      - limits
+      - name
+      - needs_variables_in
+      - params
+      - summary
+      additionalProperties: false
+    Catalogue:
+      type: object
+      properties:
+        methods:
+          type: array
+          items:
+            $ref: '#/components/schemas/Method'
+      required:
+      - methods
+      additionalProperties: false
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+        version:
+          type: string
+      required:
+      - status
+      - version
+      additionalProperties: false
+  responses:
+    '400':
+      description: Bad Request
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '401':
+      description: Unauthorized
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '403':
+      description: Forbidden
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '404':
+      description: Not Found
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '409':
+      description: Conflict
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '410':
+      description: Gone
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '413':
+      description: Request Entity Too Large
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '422':
+      description: Unprocessable Entity
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '429':
+      description: Too Many Requests
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '503':
+      description: Service Unavailable
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  securitySchemes:
+    apiKey:
+      type: http
+      scheme: bearer

@@ -1,0 +1,177 @@
+"""What answers hold, for the OpenAPI spec. Tests keep the service true to it."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, fields
+
+from worker.algorithms.problem import EFFORTS
+from worker.algorithms.solution import Sense, Stopped
+from worker.methods.method import Family
+from worker.store.jobs import STATUSES
+from worker.table import KINDS
+from worker.validation import Choice, about
+
+
+def _always(field: Any, *args: Any, says: str = "", null: bool = False) -> Any:
+    return field(*args, required=True, allow_none=null, metadata=about(says) if says else {})
+
+
+def _list(item: Any, says: str = "", null: bool = False) -> Any:
+    return _always(fields.List, item, says=says, null=null)
+
+
+def _time(says: str = "", null: bool = False) -> Any:
+    return _always(fields.DateTime, says=says, null=null)
+
+
+class ErrorEntry(Schema):
+    pointer = _always(fields.String, says="A JSON pointer into the request.")
+    detail = _always(fields.String)
+
+
+class Problem(Schema):
+    title = _always(fields.String)
+    status = _always(fields.Integer)
+    detail = _always(fields.String, says="The cause, and what to do about it.")
+    errors = _list(fields.Nested(ErrorEntry))
+
+
+class Side(Schema):
+    order = _list(fields.Integer(), "A permutation of the indices, from 1.")
+    labels = _list(fields.String(), "In input order.", null=True)
+    groups = _list(fields.Integer(allow_none=True), "In input order.", null=True)
+    group_names = _list(fields.String(), "Your own names, by group number.", null=True)
+    excluded = _list(fields.Integer(), "What was set aside. It comes last in `order`.")
+
+
+class Criterion(Schema):
+    name = _always(fields.String)
+    value = _always(fields.Float)
+    sense = _always(Choice, get_args(Sense))
+    proven_optimal = _always(fields.Boolean, says="True only after an exact search.")
+
+
+class RankingEntry(Schema):
+    class Meta:
+        unknown = "include"
+
+    rank = _always(fields.Integer, says="Ties share a rank; null if unranked.", null=True)
+    index = _always(fields.Integer)
+    label = _always(fields.String, null=True)
+    score = _always(fields.Float, null=True)
+    percent = _always(fields.Float, null=True)
+
+
+class Rankings(Schema):
+    rows = _list(fields.Nested(RankingEntry), "The best first.", null=True)
+    columns = _list(fields.Nested(RankingEntry), "The best first.", null=True)
+
+
+class Block(Schema):
+    """Has either group numbers or, if it is free-standing, indices."""
+
+    class Meta:
+        unknown = "include"
+
+    row_group = fields.Integer()
+    column_group = fields.Integer()
+    rows = fields.List(fields.Integer())
+    columns = fields.List(fields.Integer())
+    mean = _always(fields.Float)
+    fill = _always(fields.Float, says="The share of its cells that are not 0.")
+
+
+class Result(Schema):
+    method = _always(fields.String)
+    params = _always(fields.Dict, says="With the defaults filled in.")
+    effort = _always(Choice, EFFORTS)
+    seed = _always(fields.Integer)
+    transform = _always(fields.String, null=True)
+    min_frequency = _always(fields.Integer, null=True)
+    time_limit = _always(fields.Float, null=True)
+    version = _always(fields.String)
+    kind = _always(Choice, KINDS)
+    variables_in = _always(fields.String, null=True)
+    rows = _always(fields.Nested, Side)
+    columns = _always(fields.Nested, Side)
+    criterion = _always(fields.Nested, Criterion, null=True)
+    rankings = _always(fields.Nested, Rankings, null=True)
+    blocks = _list(fields.Nested(Block), null=True)
+    details = _always(fields.Dict, says="What is particular to the method.")
+    warnings = _list(fields.String())
+    stopped = _always(Choice, get_args(Stopped), says="Only `time_limit` is not repeatable.")
+    seconds = _always(fields.Float, says="From the first claim to the result.")
+
+
+class Progress(Schema):
+    fraction = _always(fields.Float)
+    best = _always(fields.Float, says="The best criterion so far.", null=True)
+
+
+class Job(Schema):
+    id = _always(fields.String)
+    method = _always(fields.String)
+    status = _always(Choice, STATUSES)
+    progress = _always(fields.Nested, Progress)
+    created = _time()
+    started = _time(null=True)
+    finished = _time(null=True)
+    expires = _time("When the job and its result are erased.")
+    error = _always(fields.Nested, Problem, null=True)
+    links = _always(fields.Dict, fields.String(), fields.String())
+    result = fields.Nested(Result, metadata=about("With `Prefer: wait`, once successful."))
+
+
+class StoredTable(Schema):
+    id = _always(fields.String)
+    shape = _list(fields.Integer())
+    total = _always(fields.Float)
+    kind = _always(Choice, KINDS)
+    variables_in = _always(fields.String, null=True)
+    reading = _always(fields.Dict, says="How it was read: layout, separator, scale, merges.")
+    preview = _always(fields.Dict, says="The first rows and columns, with their labels.")
+    warnings = _list(fields.String())
+    created = _time()
+    expires = _time("Each job that uses the table puts this off.")
+    links = _always(fields.Dict, fields.String(), fields.String())
+
+
+class WholeTable(StoredTable):
+    values = fields.List(fields.List(fields.Float()), metadata=about("Up to a million cells."))
+    cells = fields.Dict(metadata=about("For larger tables: `rows`, `columns` and `values`."))
+    row_labels = _list(fields.String(), null=True)
+    column_labels = _list(fields.String(), null=True)
+    header_data = _always(fields.Dict)
+
+
+class PageLinks(Schema):
+    next = _always(fields.String, null=True)
+
+
+class JobPage(Schema):
+    jobs = _list(fields.Nested(Job))
+    links = _always(fields.Nested, PageLinks)
+
+
+class TablePage(Schema):
+    tables = _list(fields.Nested(StoredTable))
+    links = _always(fields.Nested, PageLinks)
+
+
+class Method(Schema):
+    name = _always(fields.String)
+    family = _always(Choice, get_args(Family))
+    summary = _always(fields.String)
+    params = _always(fields.Dict, says="A JSON Schema, with defaults.")
+    kinds = _list(Choice(KINDS), "The kinds of table that it takes.")
+    needs_variables_in = _always(fields.Boolean, says="With its default parameters.")
+    limits = _list(fields.Dict(), "The largest tables that it takes, and what takes larger ones.")
+
+
+class Catalogue(Schema):
+    methods = _list(fields.Nested(Method))
+
+
+class Health(Schema):
+    status = _always(fields.String)
+    version = _always(fields.String)

@@ -1,0 +1,70 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.tables import DUNE, planted_gradient, write_plain_csv
+from tests.support.http import eventually
+from worker.methods.catalogue import CATALOGUE
+
+COMMAND = [sys.executable, "-m", "service"]
+DUNE_FILE = [DUNE, "--variables-in", "rows"]
+
+
+def vegsort(*arguments):
+    return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True)
+
+
+def test_the_names_after_out_choose_the_formats(api, tmp_path):
+    starts = {"a.xlsx": b"PK", "b.PNG": b"\x89PNG", "c.json": b'{"method"', "synoptic.html": b"<!"}
+    outs = [part for name in starts for part in ("--out", tmp_path / name)]
+    run = vegsort("submit", *DUNE_FILE, "-m", "twinspan", "-p", "groups=3", *outs, "--url", api.url)
+    assert (run.returncode, run.stdout) == (0, ""), run.stderr
+    assert all((tmp_path / name).read_bytes().startswith(start) for name, start in starts.items())
+    assert max(json.loads((tmp_path / "c.json").read_text())["columns"]["groups"]) == 3
+
+
+def test_without_a_url_it_runs_its_own_service():
+    run = vegsort("submit", *DUNE_FILE, "--method", "diagonal_seriation")
+    assert json.loads(run.stdout)["criterion"]["value"] == pytest.approx(5078.33, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "word"),
+    [
+        (["-m", "twinspan", "--out", "table.doc"], 2, ".xlsx"),
+        (["-m", "twinspan", "-p", "grups=3"], 3, "groups"),
+        (["-m", "twinspan", "--url", "{url}/elsewhere"], 4, "not found"),
+    ],
+)
+def test_exit_codes(api, arguments, code, word):
+    arguments = [argument.format(url=api.url) for argument in arguments]
+    run = vegsort("submit", *DUNE_FILE, "--url", api.url, *arguments)
+    assert run.returncode == code
+    assert word in run.stderr
+
+
+def test_an_interrupt_cancels_the_job(api, tmp_path):
+    write_plain_csv(planted_gradient(500, 900, width=0.25)[0], path := tmp_path / "large.csv")
+    known = api.get("/v1/jobs?limit=1").json()["jobs"]
+    arguments = ["submit", path, "-m", "diagonal_seriation", "--effort", "thorough"]
+    with subprocess.Popen([*COMMAND, *arguments, "--url", api.url]) as process:
+
+        def searching():
+            newest = api.get("/v1/jobs?limit=1").json()["jobs"]
+            is_new = newest and newest[0]["id"] not in [job["id"] for job in known]
+            return is_new and newest[0]["progress"]["best"] and newest[0]
+
+        job = eventually(searching)
+        process.send_signal(signal.SIGTERM)
+    assert process.returncode == 130
+    assert api.job(job)["status"] == "dismissed"
+
+
+def test_methods_lists_the_catalogue_with_or_without_a_service(api):
+    listing = vegsort("methods").stdout
+    assert all(name in listing for name in CATALOGUE)
+    assert vegsort("methods", "--url", api.url).stdout == listing
+    assert "cut_levels" in vegsort("methods", "twinspan").stdout

@@ -1,0 +1,141 @@
+"""Mixed jobs on a private service whose processes are killed at random.
+
+    .venv/bin/python -m tests.soak [--jobs 2000] [--minutes 20] [--seed 0]
+
+Every job must end once, with the result that the same submission gave before any killing.
+"""
+
+import random
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+
+import click
+import psutil
+
+from benchmarks.tables import planted_groups, table_as_submission
+from service.client import Client, ServiceError
+from service.local import temporary_service
+from tests.support.http import Api, eventually, long_job, repeatable
+from tests.support.processes import by_role, family_of, is_gone, kill, redis_of
+from tests.support.tables import dune
+from worker.methods.catalogue import CATALOGUE
+
+CLIENTS = 6
+LONG_JOB_SHARE = 0.03
+ROLES = ["sidecar", "slot", "node", "redis", "api", "api process", "pool", "launcher"]
+SETTINGS = {"workers": 2, "lease_seconds": 3, "purge_seconds": 10}
+
+
+@dataclass
+class Report:
+    outcomes: Counter
+    kills: Counter
+    finished_twice: int
+    orphans: int
+    redis_mb: list[float]
+    processes_mb: list[float]
+
+    def is_clean(self, jobs):
+        return self.outcomes == {"same": jobs} and not (self.finished_twice or self.orphans)
+
+
+def submissions():
+    tables = [table_as_submission(t) for t in (dune(), planted_groups(60, 80, 4, per_plot=8)[0])]
+    return [
+        {"method": name, "table": table, "effort": "quick"}
+        for name in CATALOGUE
+        for table in tables
+        if name != "rank_by_cladogram"
+    ]
+
+
+def soak(jobs, minutes, seed, seconds_between_kills):
+    deadline, generator = time.monotonic() + 60 * minutes, random.Random(seed)
+    with temporary_service(SETTINGS) as service:
+        client, api = Client(service.url, patience=120), Api(service.url)
+        long_one, *short_ones = [
+            (sent, repeatable(client.run(sent)["result"]))
+            for sent in (long_job("normal"), *submissions())
+        ]
+        plan = [
+            long_one if generator.random() < LONG_JOB_SHARE else generator.choice(short_ones)
+            for _ in range(jobs)
+        ]
+        ended_before, memory_before = api.metric("vegsort_jobs_total"), memory_of(service)
+        kills, doomed = Counter(), []
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            futures = [pool.submit(outcome_of, client, *case, deadline) for case in plan]
+            while wait(futures, generator.uniform(0.5, 1.5) * seconds_between_kills).not_done:
+                kills[role := generator.choice(ROLES)] += 1
+                doomed += strike(service, role, generator)
+        outcomes = Counter(future.result() for future in futures)
+        eventually(lambda: api.get("/readyz").ok)
+        ended = int(api.metric("vegsort_jobs_total") - ended_before)
+        for sent, _ in (long_one, *short_ones):
+            client.request("DELETE", f"/v1/jobs/{client.run(sent)['id']}")
+        memory = map(list, zip(memory_before, memory_of(service), strict=True))
+        orphans = sum(not is_gone(process) for process in doomed)
+        return Report(outcomes, kills, max(ended - jobs, 0), orphans, *memory)
+
+
+def outcome_of(client, submission, expected, deadline):
+    if time.monotonic() > deadline:
+        return "not sent in time"
+    try:
+        job = client.post("/v1/jobs", submission, wait=5)
+        while "result" not in job:
+            if job["finished"] and job["status"] != "successful":
+                return job["status"]
+            if time.monotonic() > deadline + 60:
+                return "lost"
+            job = client.get(f"/v1/jobs/{job['id']}", {"Prefer": "wait=5"})
+    except ServiceError as error:
+        return "lost" if error.status == 404 else f"refused with {error.status}"
+    # A delete that is repeated after a lost answer finds nothing.
+    with suppress(ServiceError):
+        client.request("DELETE", f"/v1/jobs/{job['id']}")
+    return "same" if repeatable(job["result"]) == expected else "different"
+
+
+def strike(service, role, generator):
+    """Returns the processes that must now end."""
+    if role == "launcher":
+        family = family_of(service)
+        service.process.kill()
+        service.process.wait()
+        service.start()
+        return family
+    with suppress(psutil.NoSuchProcess):
+        if candidates := by_role(service)[role]:
+            target = generator.choice(candidates)
+            family = [target, *target.children(recursive=True)]
+            kill([target])
+            return family
+    return []
+
+
+def memory_of(service):
+    """Megabytes in Redis, and in all the processes with shared pages counted once."""
+    total = sum(process.memory_full_info().pss for process in family_of(service))
+    return round(redis_of(service).info("memory")["used_memory"] / 2**20, 1), round(total / 2**20)
+
+
+@click.command(help=__doc__)
+@click.option("--jobs", default=2000, type=click.IntRange(1, 100_000))
+@click.option("--minutes", default=20.0, help="No job is sent after this.")
+@click.option("--seed", default=0)
+@click.option("--kill-every", default=3.0, help="Mean seconds between kills.")
+def main(jobs, minutes, seed, kill_every):
+    report = soak(jobs, minutes, seed, kill_every)
+    print(f"jobs: {dict(report.outcomes)}; finished twice: {report.finished_twice}")
+    print(f"kills: {dict(report.kills)}; orphans: {report.orphans}")
+    print(f"MB before and after: Redis {report.redis_mb}, processes {report.processes_mb}")
+    sys.exit(not report.is_clean(jobs))
+
+
+if __name__ == "__main__":
+    main()

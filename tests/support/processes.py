@@ -1,0 +1,53 @@
+"""The processes of a running service, by their part in it."""
+
+from contextlib import suppress
+
+import psutil
+import redis
+
+
+def family_of(service):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(service.process.pid).children(recursive=True)
+    return []
+
+
+def by_role(service):
+    roles = {
+        name: [] for name in ("redis", "api", "api process", "pool", "node", "slot", "sidecar")
+    }
+    for child in psutil.Process(service.process.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            command = child.cmdline()
+            if "api" in command:
+                roles["api"].append(child)
+                roles["api process"] += (serving := child.children())
+                roles["pool"] += _children(_children(serving))
+            elif "worker" in command:
+                roles["node"].append(child)
+                roles["slot"] += (slots := child.children())
+                roles["sidecar"] += _children(slots)
+            elif "-server" in child.name():
+                roles["redis"].append(child)
+    return roles
+
+
+def _children(processes):
+    return [child for process in processes for child in process.children()]
+
+
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def redis_of(service):
+    return redis.Redis(unix_socket_path=str(service.data_dir / "redis/redis.sock"))
