@@ -1,17 +1,97 @@
-"""A file's bytes to a table."""
+"""A file's bytes to a table: the format and the layout are recognised, and their reader called."""
 
-import csv
 from typing import Any
 
+import orjson
+
+from service.readers.cornell import is_cornell, read_cornell
+from service.readers.delimited import as_utf8, delimited_source
+from service.readers.distances import read_distances
+from service.readers.exported import adopt_stamp, read_export
+from service.readers.grid import Source
 from service.readers.json_table import read_json_table
+from service.readers.juice import is_juice, read_juice
+from service.readers.long import read_long
+from service.readers.long_columns import find_columns
+from service.readers.options import ValueOptionsSchema
+from service.readers.reading import Reading, refusal
+from service.readers.unpacking import gunzip
+from service.readers.wide import read_wide
+from service.readers.workbook import is_workbook, workbook_source
+from service.stamp import read_stamp
+from worker.errors import Unreadable
 from worker.table import Table
+
+GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 def read_file(content: bytes, options: dict[str, Any]) -> Table:
-    header, *rows = csv.reader(content.decode(options["encoding"]).splitlines())
-    table = {
-        "values": [[float(cell) for cell in row[1:]] for row in rows],
-        "row_labels": [row[0] for row in rows],
-        "column_labels": header[1:],
-    }
-    return read_json_table(table | {name: options[name] for name in ("kind", "variables_in")}, "")
+    """`options` are as `FileOptionsSchema` loads them."""
+    reading = Reading(options)
+    if content.startswith(GZIP_SIGNATURE):
+        try:
+            content = gunzip(content)
+        except Unreadable as error:
+            raise refusal(error.detail) from None
+    if is_workbook(content):
+        return reading.attached_to(_read_rows(workbook_source(content, reading), reading))
+
+    text = as_utf8(content, options["encoding"])
+    if text[:100].lstrip().startswith(b"{"):
+        return _read_json(text, options)
+    reading.note(format="text", encoding=options["encoding"])
+    is_export = b"vegsort " in text[:200]
+    if (options["layout"] == "cornell" and not is_export) or (
+        options["layout"] is None and is_cornell(text)
+    ):
+        _take_as_species_table("cornell", reading)
+        return reading.attached_to(read_cornell(text, reading))
+    return reading.attached_to(_read_rows(delimited_source(text, reading), reading))
+
+
+def _read_rows(source: Source, reading: Reading) -> Table:
+    head = source.head()
+    if not head.ids.size:
+        raise refusal("The file is empty.")
+    first_line = head.row(0)
+    stamp = next(filter(None, map(read_stamp, first_line)), None)
+    if stamp:
+        adopt_stamp(stamp, reading)
+    if stamp and read_stamp(first_line[0]):
+        reading.note(layout="wide")
+        return read_export(source.grid(), stamp, reading)
+    if columns := find_columns(head, reading):
+        reading.note(layout="long")
+        return read_long(source, columns, reading)
+
+    layout, grid = reading.options["layout"], source.grid()
+    if layout == "cornell":
+        raise refusal("A Cornell file is plain text, not a workbook.", "layout")
+    if layout == "juice" or (layout is None and is_juice(grid)):
+        _take_as_species_table("juice", reading)
+        return read_juice(grid, reading)
+    reading.note(layout="wide")
+    return (read_wide if reading.options["kind"] == "data" else read_distances)(grid, reading)
+
+
+def _take_as_species_table(layout: str, reading: Reading) -> None:
+    options = reading.options
+    if options["kind"] != "data":
+        raise refusal(f"A file in the layout '{layout}' holds data, not {options['kind']}.", "kind")
+    if options["variables_in"] == "columns":
+        reading.warn(
+            f"The layout '{layout}' has its species in rows, whatever `variables_in` says."
+        )
+    reading.options = options | {"variables_in": "rows", "missing": "zero"}
+    reading.note(layout=layout)
+
+
+def _read_json(text: bytes, options: dict[str, Any]) -> Table:
+    """A table in the API's JSON form, saved as a file. What it says itself overrides the form."""
+    try:
+        table = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise refusal(f"The file starts like JSON, but isn't: {error}.") from None
+    return read_json_table(
+        {name: options[name] for name in ValueOptionsSchema().fields} | table, ""
+    )

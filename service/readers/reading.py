@@ -17,6 +17,7 @@ class Reading:
     options: dict[str, Any]
     facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    is_export: bool = False
 
     @cached_property
     def scale(self) -> Scale | None:

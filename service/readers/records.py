@@ -113,7 +113,7 @@ def _merged_rows(
         return None, records.rows, None, None
     is_apart = reading.options.get("layers") == "apart"
     if layers is not None:
-        reading.note(layers=_rule(reading))
+        reading.note(layers="apart" if is_apart else _rule(reading))
     labels = list(map(layered_label, names, layers)) if layers and is_apart else names
     row_of = {label: row for row, label in enumerate(dict.fromkeys(labels))}
     new_rows = np.array([row_of[label] for label in labels], np.int32)
@@ -125,7 +125,8 @@ def _merged_rows(
 
 
 def _rule(reading: Reading) -> str:
-    return reading.options["layers"] or "overlap"
+    """Records of one layer, such as lumped taxa, are merged even where layers are kept apart."""
+    return reading.options["layers"] if reading.options["layers"] in ("sum", "max") else "overlap"
 
 
 def _merged_cells(

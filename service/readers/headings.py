@@ -1,0 +1,68 @@
+"""The words by which headings and cells are recognised."""
+
+import re
+import unicodedata
+
+from service.readers.meanings import GAPS
+from service.readers.numerals import NUMERAL
+from service.readers.scales import Scale
+
+# Headings as `squashed` leaves them; where a file has several, the earliest here is taken.
+PLOT_HEADINGS = [
+    *("plotobservationid", "relevenr", "observationid", "plotid", "releveid", "plot", "releve"),
+    *("plotnr", "plotno", "plotnumber", "plotname", "plotcode", "releveno", "relevenumber"),
+    *("quadrat", "sampleid", "sample", "siteid", "site", "stand", "aufnahme"),
+]
+SPECIES_HEADINGS = [
+    *("matchedconcept", "species", "speciesname", "taxon", "taxonname", "scientificname"),
+    *("turboveg2concept", "authorplantname", "originalspecies", "taxa", "art", "speciescode"),
+    *("speciesnr", "speciesid", "taxonid"),
+]
+ORIGINAL_NAME_HEADINGS = ["originaltaxonconcept", "turboveg2concept", "originalspecies"]
+LAYER_HEADINGS = ["layer", "layers", "stratum", "strata", "strate", "schicht", "vegetationlayer"]
+CODE_HEADINGS = ["covercode"]
+AMOUNT_HEADINGS = [
+    *("cover%", "coverperc", "coverpercent", "percentcover", "%cover", "cover", "relativecover"),
+    *("abundance", "originalabundance", "coverage", "deckung", "value", "count", "freq"),
+]
+
+_LABEL_HEADING = re.compile(
+    r"x|unnamed0|(?:species|spec|spp?|tax(?:on|a)|art(?:en)?|otu|plots?|releves?|sites?|samples?"
+    r"|quadrats?|stands?|stations?|aufnahme|observation|objects?|variables?|scientific|latin|row"
+    r"|names?|labels?|ids?|nr|no|number|code|index){1,4}"
+)
+TOTAL = re.compile(r"(?:grand |row |column )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
+NOTE = re.compile(r"[#*]|(?:sources?|notes?|legend|key|exported|generated)\b.*:", re.IGNORECASE)
+HEADER_FIELD = re.compile(
+    r"(?:altitude|elevation|slope|inclination|aspect|exposition|exposure|date|year|latitude"
+    r"|longitude|(?:soil )?ph|(?:plot |relev[eé] )?(?:area|size)|total cover|cover(?: [\w ]+)?"
+    r"|(?:number|no\.?) of species|species (?:number|richness)|group|cluster)"
+    r"(?: ?[(\[%°].*|[ .]+m2?\.?)?",
+    re.IGNORECASE,
+)
+
+
+def squashed(heading: str) -> str:
+    """Without case, accents, blanks and punctuation: "Relevé nr." is "relevenr"."""
+    return re.sub(r"[^a-z0-9%]", "", unicodedata.normalize("NFKD", heading[:100]).lower())
+
+
+def heads_labels(heading: str) -> bool:
+    """Whether this corner cell says that labels are below it."""
+    return heading in ("", "#") or bool(_LABEL_HEADING.fullmatch(squashed(heading)))
+
+
+def names_header_field(label: str) -> bool:
+    return bool(HEADER_FIELD.fullmatch(label.replace("_", " ")))
+
+
+def is_value(text: str, scale: Scale | None = None) -> bool:
+    """Whether a text could be a cell of the table's body."""
+    if text in GAPS or text in ("r", "+", "2m", "2a", "2b") or NUMERAL.fullmatch(text):
+        return True
+    return scale is not None and text in scale.percent
+
+
+def whole_numbers(texts: list[str]) -> list[int] | None:
+    are_whole = all(text.isascii() and text.isdigit() and len(text) < 19 for text in texts)
+    return list(map(int, texts)) if are_whole else None

@@ -1,0 +1,209 @@
+"""Long tables: a line for each record of a species in a plot."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from service.readers.checks import check_cell_count, repeated_keys
+from service.readers.distances import table_of_text_ids
+from service.readers.grid import Grid, Source
+from service.readers.headings import NOTE, TOTAL, squashed
+from service.readers.long_columns import LongColumns
+from service.readers.meanings import GAPS, interpret
+from service.readers.reading import Reading, listed, refusal
+from service.readers.records import (
+    Records,
+    check_records,
+    is_species_table,
+    table_of_records,
+    transposed,
+)
+from service.stamp import unguarded
+from worker.errors import InvalidInput
+from worker.table import Table
+from worker.validation import shown
+
+TextIds = NDArray[np.integer]
+
+
+def read_long(source: Source, columns: LongColumns, reading: Reading) -> Table:
+    grid = _record_lines(source, columns, reading)
+    reading.note(
+        first_line=columns.line + 1,
+        columns={role: columns.headings[place] for role, place in columns.places.items()},
+    )
+    ids = {role: grid.ids[:, index] for index, role in enumerate(columns.places)}
+    for role in ("plot", "species"):
+        unnamed = np.flatnonzero(np.isin(ids[role], _gap_ids(grid, reading)))
+        if len(unnamed):
+            raise refusal(f"The record in {grid.row_place(unnamed[0])} has no {role}.")
+    if "cover" not in ids:
+        ids["cover"] = np.full(len(grid.ids), len(grid.texts))
+        grid = replace(grid, texts=[*grid.texts, "1"])
+    if reading.options["kind"] != "data":
+        return _table_of_pairs(grid, ids, reading)
+
+    table = table_of_records(_records(grid, ids, reading), reading)
+    variables_in = reading.options["variables_in"]
+    if squashed(columns.headings[columns.places["species"]]) == "row":
+        return replace(table, variables_in=variables_in)
+    if variables_in == "columns" and reading.is_export:
+        return replace(transposed(table), variables_in="columns")
+    if variables_in == "columns":
+        reading.warn("A long table is read with its species in rows, whatever `variables_in` says.")
+    return replace(table, variables_in="rows")
+
+
+def _gap_ids(grid: Grid, reading: Reading) -> list[int]:
+    return [0] if reading.is_export or "NA" not in grid.texts else [0, grid.texts.index("NA")]
+
+
+def _record_lines(source: Source, columns: LongColumns, reading: Reading) -> Grid:
+    """The lines under the headings, without empty lines, notes and repeated headings."""
+    places = list(columns.places.values())
+    grid = source.grid(places).part(slice(columns.line + 1, None))
+    if reading.is_export:
+        grid = replace(grid, texts=list(map(unguarded, grid.texts)))
+    filled = np.count_nonzero(grid.ids, axis=1)
+    is_record = filled > 0
+    for heading_id in _ids_of(columns.headings[places[0]], grid):
+        for row in np.flatnonzero(grid.ids[:, 0] == heading_id).tolist():
+            is_record[row] = grid.row(row) != [columns.headings[place] for place in places]
+
+    last_full = int(np.flatnonzero(filled >= min(3, len(places))).max(initial=-1))
+    notes = []
+    for row in np.flatnonzero(is_record & (filled <= 2) & (filled < len(places))).tolist():
+        text = " ".join(filter(None, grid.row(row)))
+        is_total = any(map(TOTAL.fullmatch, grid.row(row)))
+        if NOTE.match(text) or (row > last_full and (filled[row] == 1 or is_total)):
+            notes.append(text)
+            is_record[row] = False
+    if notes:
+        reading.warn(f"Lines that are no records were left out: {listed(notes)}.")
+    grid = grid if is_record.all() else grid.part(is_record)
+    if not len(grid.ids):
+        raise refusal("The table has headings but no records.")
+    _refuse_ragged_lines(grid, columns, source)
+    return grid
+
+
+def _ids_of(text: str, grid: Grid) -> list[int]:
+    return [grid.texts.index(text)] if text in grid.texts else []
+
+
+def _refuse_ragged_lines(grid: Grid, columns: LongColumns, source: Source) -> None:
+    """A separator inside a name would shift the cells after it into other columns."""
+    lengths, width = grid.row_lengths(), len(columns.headings)
+    is_ragged = lengths <= max(columns.places.values()) - 1
+    is_long = lengths > width
+    if is_long.any():
+        # Separators at the ends of lines are harmless where no shift can hide behind them.
+        edge = source.grid([width - 1, width]).part(grid.lines - 1).ids
+        is_ragged |= edge[:, 1] != 0
+        if not is_long.all() and width - 1 not in columns.places.values():
+            is_ragged |= is_long & (edge[:, 0] != 0)
+    if is_ragged.any():
+        row = int(is_ragged.argmax())
+        raise refusal(
+            f"{grid.row_place(row).capitalize()} has {lengths[row]} cells, but there are {width} "
+            "headings. Is a cell missing, or a name with a separator in it not in quotes?"
+        )
+
+
+def _numbered(keys: TextIds) -> tuple[TextIds, TextIds]:
+    """Numbers the distinct keys as they appear: each one's first place, and each key's number."""
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    return firsts[order], np.argsort(order).astype(np.int32)[which]
+
+
+def _texts(grid: Grid, ids: TextIds) -> list[str]:
+    return [grid.texts[text] for text in ids.tolist()]
+
+
+def _records(grid: Grid, ids: dict[str, TextIds], reading: Reading) -> Records:
+    plot_firsts, plots = _numbered(ids["plot"])
+    species_firsts, rows = _numbered(ids["species"])
+    layers = None
+    if "layer" in ids:
+        layer_firsts, layer_numbers = _numbered(ids["layer"])
+        keys = rows.astype(np.int64) * len(layer_firsts) + layer_numbers
+        species_firsts, rows = _numbered(keys.astype(np.min_scalar_type(keys.max())))
+        written = _texts(grid, ids["layer"][species_firsts])
+        layers = [layer if reading.is_export or layer not in GAPS else "" for layer in written]
+
+    def blame(record: int, complaint: str) -> InvalidInput:
+        species, plot = (shown(grid.texts[ids[role][record]]) for role in ("species", "plot"))
+        return refusal(f"The value of {species} in {plot} ({grid.row_place(record)}) {complaint}")
+
+    meanings = interpret(grid.texts, ids["cover"], reading)
+    filled = np.flatnonzero((meanings.amounts != 0)[ids["cover"]])
+    records = Records(
+        (len(species_firsts), len(plot_firsts)),
+        rows[filled],
+        plots[filled],
+        ids["cover"][filled],
+        meanings,
+        lambda index, complaint: blame(filled[index], complaint),
+        _texts(grid, ids["species"][species_firsts]),
+        _texts(grid, ids["plot"][plot_firsts]),
+        layers,
+    )
+    check_records(records, reading)
+    gaps = np.flatnonzero(meanings.is_gap[ids["cover"]])
+    if len(gaps) and not reading.options["missing"]:
+        if not is_species_table(records, reading):
+            raise blame(gaps[0], "is missing. Fill it in, or set `missing` to 'zero'.")
+        reading.warn(
+            f"Records without a cover count as absent: {len(gaps):,}, the first in "
+            f"{grid.row_place(gaps[0])}."
+        )
+    repeats = repeated_keys(rows.astype(np.int64) * len(plot_firsts) + plots)
+    if len(repeats):
+        _report_repeats(grid, ids, repeats, reading)
+    return records
+
+
+def _report_repeats(
+    grid: Grid, ids: dict[str, TextIds], repeats: TextIds, reading: Reading
+) -> None:
+    """Refuses a record given twice, unless the user chose a rule or the file lumps taxa."""
+    originals = ids.get("original", ids["species"])
+    is_fault = originals[repeats[:, 0]] == originals[repeats[:, 1]]
+    first, second = repeats[is_fault.argmax()]
+    species, plot = (shown(grid.texts[ids[role][first]]) for role in ("species", "plot"))
+    layer = f" and the layer {shown(grid.texts[ids['layer'][first]])}" if "layer" in ids else ""
+    fact = (
+        f"Duplicate record: {species} is listed twice for the plot {plot}{layer}, in "
+        f"{grid.row_place(first)} and {grid.row_place(second)}."
+    )
+    if is_fault.any() and reading.options["layers"] in (None, "apart"):
+        raise refusal(
+            f"{fact} Correct that, name a `layer_column`, or set `layers` to 'overlap', 'sum' or "
+            "'max' to merge such records.",
+            "layers",
+        )
+    reading.warn(f"{fact} Such records were merged ({len(repeats):,} in all).")
+
+
+def _table_of_pairs(grid: Grid, ids: dict[str, TextIds], reading: Reading) -> Table:
+    pairs = np.column_stack([ids["plot"], ids["species"]]).ravel()
+    firsts, numbers = _numbered(pairs)
+    labels = _texts(grid, pairs[firsts])
+    check_cell_count(len(labels) ** 2, "/file")
+    columns, rows = numbers.reshape(-1, 2).T
+    for first, second in repeated_keys(rows.astype(np.int64) * len(labels) + columns)[:1]:
+        raise refusal(
+            f"Duplicate pair: {grid.row_place(first)} and {grid.row_place(second)} are both "
+            f"between {shown(labels[rows[first]])} and {shown(labels[columns[first]])}."
+        )
+    square = np.zeros((len(labels), len(labels)), ids["cover"].dtype)
+    square[columns, rows] = ids["cover"]
+    square[rows, columns] = ids["cover"]
+
+    def blame(row: int, column: int, complaint: str) -> InvalidInput:
+        between = f"{shown(labels[row])} and {shown(labels[column])}"
+        return refusal(f"The value between {between} {complaint}")
+
+    return table_of_text_ids(grid.texts, square, labels, blame, reading)

@@ -1,0 +1,111 @@
+"""Which columns of a long table hold its plots, species, layers and covers."""
+
+from dataclasses import dataclass
+
+from service.readers import headings as known
+from service.readers.grid import Grid
+from service.readers.reading import Reading, listed, refusal
+from worker.validation import shown
+
+NAMING_OPTIONS = ("plot_column", "species_column", "cover_column")
+
+
+@dataclass(frozen=True)
+class LongColumns:
+    """`line` is the headings' index among the lines; `places` has a column for each role."""
+
+    line: int
+    headings: list[str]
+    places: dict[str, int]
+
+
+def find_columns(head: Grid, reading: Reading) -> LongColumns | None:
+    """The columns, if the file or the user says that this is a long table."""
+    options = reading.options
+    is_declared = options["layout"] == "long" or any(options[name] for name in NAMING_OPTIONS)
+    if options["layout"] not in (None, "long"):
+        return None
+    first = options["first_line"]
+    lines = range(len(head.ids))
+    lines = lines[first - 1 : first] if first else lines
+    candidates = [_columns_on(head, line, reading) for line in lines if head.ids[line].any()]
+    best = max(candidates, key=lambda found: len(found.places), default=None)
+    if best is None or not (is_declared or _is_evident(best)):
+        return None
+    if not best.places:
+        best = max(candidates, key=lambda found: len(list(filter(None, found.headings))))
+    return _completed(best, reading)
+
+
+def _columns_on(head: Grid, line: int, reading: Reading) -> LongColumns:
+    headings = head.row(line)[: head.lengths[line]]
+    below = head.lengths[line + 1 :]
+    below = below[below > 1]
+    # R's write.table has no heading above the row names.
+    if (
+        len(below)
+        and (below == len(headings) + 1).all()
+        and head.ids[line + 1 :, below[0] - 1].any()
+    ):
+        headings = ["", *headings]
+    has_codes = reading.scale is not None and not reading.scale.takes_numbers
+    covers = [known.CODE_HEADINGS, known.AMOUNT_HEADINGS][:: 1 if has_codes else -1]
+    vocabulary = {
+        "plot": [*known.PLOT_HEADINGS, "column"],
+        "species": [*known.SPECIES_HEADINGS, "row"],
+        "layer": known.LAYER_HEADINGS,
+        "cover": covers[0] + covers[1],
+        "original": known.ORIGINAL_NAME_HEADINGS,
+    }
+    # Wide tables have thousands of cells in a line, long ones a few dozen.
+    squashed = [known.squashed(heading) for heading in headings[:200]]
+    places: dict[str, int] = {}
+    for role in vocabulary:
+        name = reading.options.get(f"{role}_column")
+        if name in headings:
+            places[role] = headings.index(name)
+        elif name and known.squashed(name) and known.squashed(name) in squashed:
+            places[role] = squashed.index(known.squashed(name))
+    for role, words in vocabulary.items():
+        found = [squashed.index(word) for word in words if word in squashed]
+        free = [place for place in found if place not in places.values()]
+        if free and not reading.options.get(f"{role}_column"):
+            places[role] = free[0]
+    return LongColumns(line, headings, places)
+
+
+def _unassigned(columns: LongColumns) -> list[int]:
+    taken = columns.places.values()
+    return [place for place, text in enumerate(columns.headings) if text and place not in taken]
+
+
+def _is_evident(columns: LongColumns) -> bool:
+    """Measurements of plots may have a column "species" too, but then many others."""
+    has_both = {"plot", "species"} <= columns.places.keys()
+    return has_both and ("cover" in columns.places or len(_unassigned(columns)) <= 1)
+
+
+def _completed(columns: LongColumns, reading: Reading) -> LongColumns:
+    places, headings, free = dict(columns.places), columns.headings, _unassigned(columns)
+    lacking = [role for role in ("plot", "species", "cover") if role not in places]
+    for role in ("plot", "species", "cover", "layer"):
+        if role not in places and (name := reading.options[f"{role}_column"]):
+            raise refusal(
+                f"No column has the heading {shown(name)}; there are {listed(headings)}.",
+                f"{role}_column",
+            )
+    is_pair_list = reading.options["kind"] != "data" and len(lacking) == len(free)
+    if is_pair_list or len(lacking) == len(free) == 1:
+        for role, place in zip(lacking, free, strict=True):
+            places[role] = place
+            if not is_pair_list:
+                reading.warn(f"The column {shown(headings[place])} was taken to hold the {role}.")
+    elif lacking == ["cover"] and (not free or reading.options["cover_scale"] == "presence"):
+        reading.warn("The table has no column of covers, so each record counts as 1.")
+    elif lacking:
+        raise refusal(
+            f"None of the headings {listed(headings)} is known for the {lacking[0]} of a long "
+            f"table. Name it in `{lacking[0]}_column`.",
+            f"{lacking[0]}_column",
+        )
+    return LongColumns(columns.line, headings, places)
