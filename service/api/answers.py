@@ -170,6 +170,9 @@ class Method(Schema):
 
 class Catalogue(Schema):
     methods = _list(fields.Nested(Method))
+    file_options = _always(fields.Dict, says="A JSON Schema of the fields that come with a file.")
+    job_options = _always(fields.Dict, says="A JSON Schema of a submission, without its table.")
+    exports = _list(fields.Dict(), "Each export's `name`, `summary` and `options`, a JSON Schema.")
 
 
 class Health(Schema):

@@ -1,13 +1,33 @@
 """/v1/methods"""
 
+from functools import cache
+from typing import Any
+
 from flask import Blueprint, Response
 
-from service.api.catalogue import described_methods
+from service.api.catalogue import described_methods, json_schema
 from service.api.responses import json_response
+from service.api.schemas import JobOptionsSchema
+from service.exports import EXPORTS
+from service.readers import FileOptionsSchema
 
 blueprint = Blueprint("methods", __name__)
 
 
 @blueprint.get("/v1/methods")
 def list_methods() -> Response:
-    return json_response({"methods": described_methods()})
+    return json_response(_catalogue())
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    """All that a client needs to make its forms."""
+    return {
+        "methods": described_methods(),
+        "file_options": json_schema(FileOptionsSchema),
+        "job_options": json_schema(JobOptionsSchema),
+        "exports": [
+            {"name": name, "summary": export.summary, "options": json_schema(export.options)}
+            for name, export in EXPORTS.items()
+        ],
+    }
