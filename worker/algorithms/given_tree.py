@@ -59,15 +59,6 @@ class GivenTree:
             node_of.append(joined)
         return np.array(merges, np.float64).reshape(-1, 4)
 
-    def leaf_order(self) -> Ints:
-        order, pending = [], [self.objects + len(self.forks) - 1]
-        while pending:
-            if (node := pending.pop()) < self.objects:
-                order.append(node)
-            else:
-                pending.extend(reversed(self.forks[node - self.objects]))
-        return np.array(order, np.int64)
-
     def group_counts(self) -> Ints:
         """How many groups the first, second, ... cut from the root gives."""
         return 1 + np.cumsum([len(fork) - 1 for fork in reversed(self.forks)], dtype=np.int64)

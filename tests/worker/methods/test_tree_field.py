@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from marshmallow import ValidationError
 from scipy.cluster.hierarchy import is_valid_linkage, leaves_list
 
@@ -35,8 +37,8 @@ def test_every_form_gives_the_same_tree(tree):
 
 
 def test_quotes_blanks_and_underscores():
-    labels = ["Poa annua", "it's (odd), yes", "x y", "x_y", "Carex humilis"]
-    tree = read("(Poa_annua,'it''s (odd), yes',x_y,'x y',Carex humilis);", labels)
+    labels = ["Poa annua", "it's (odd), a\\b", "x y", "x_y", "Carex humilis"]
+    tree = read("(Poa_annua,'it''s (odd), a\\b',x_y,'x y',Carex humilis);", labels)
     assert tree.forks == [[0, 1, 3, 2, 4]]
 
 
@@ -110,3 +112,12 @@ def test_size_is_limited(tree):
 def test_refusals_name_the_cause(tree, message):
     with pytest.raises(ValidationError, match=message):
         read(tree)
+
+
+@settings(max_examples=300)
+@given(st.text("(),:;'[] \\abc1", max_size=14))
+def test_any_text_gives_a_tree_or_a_reason(text):
+    try:
+        assert read(text, ["a", "b"]).objects == 2
+    except ValidationError as error:
+        assert len(str(error).split()) >= 5

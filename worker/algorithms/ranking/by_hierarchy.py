@@ -12,6 +12,7 @@ from worker.algorithms.solution import Dendrogram, PerItem, Side, Solution
 from worker.algorithms.trees import cluster, cut, leaves
 
 DEFAULT_LEVELS = 5
+MAX_GROUPS_IN_A_CUT = 2000
 
 
 def solve(problem: Problem, control: Control) -> Solution:
@@ -20,6 +21,11 @@ def solve(problem: Problem, control: Control) -> Solution:
         cluster(object_distances(problem), problem.params["linkage"])
     )
     counts, warnings = _group_counts(problem, tree)
+    if counts[-1] > MAX_GROUPS_IN_A_CUT:
+        raise problem.invalid(
+            f"A polytomy gives a cut into {counts[-1]} groups; the limit is {MAX_GROUPS_IN_A_CUT}.",
+            "tree",
+        )
     linkage = tree.linkage()
     order = leaves(linkage)
     levels = [_numbered_along(order, cut(linkage, count)) for count in counts]

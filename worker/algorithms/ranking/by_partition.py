@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from worker.algorithms.arrays import Floats2D, Ints
-from worker.algorithms.kmeans import k_means
 from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.ranking.by_groups import ranking_of, rankings_by_groups
 from worker.algorithms.ranking.fuzzy import c_means, fuzzy_squares
+from worker.algorithms.ranking.object_groups import least_squares_groups
 from worker.algorithms.ranking.variables import side_by_rank, unranked_warnings, without_offsets
 from worker.algorithms.solution import PerItem, Side, Solution
 
@@ -38,7 +38,7 @@ def solve(problem: Problem, control: Control) -> Solution:
             )
     else:
         chosen["groups"] = params["groups"] or _default_groups(problem)
-        groups = _k_means(problem, chosen["groups"])
+        groups = least_squares_groups(problem, chosen["groups"], control)
         if is_fuzzy:
             shifted = without_offsets(problem.matrix)
             memberships, settled = c_means(shifted, groups, params["fuzziness"], control)
@@ -62,13 +62,6 @@ def solve(problem: Problem, control: Control) -> Solution:
 
 def _default_groups(problem: Problem) -> int:
     return int(np.clip(problem.shape[OBJECTS] // 2, 2, DEFAULT_GROUPS))
-
-
-def _k_means(problem: Problem, count: int) -> Ints:
-    """With the groups numbered by their first objects."""
-    groups = k_means(problem.matrix.T.tocsr(), count, problem.generator())
-    first_objects = np.unique(groups, return_index=True)[1]
-    return np.unique(first_objects[groups], return_inverse=True)[1]
 
 
 def _strongest(memberships: Floats2D) -> Ints:

@@ -9,6 +9,7 @@ in which the variable is zero have the term zero. So only the other pairs of uni
 for one variable at a time, and one sort serves all levels of a hierarchy.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -55,11 +56,11 @@ def dissimilarity_scores(
     """Levels × variables. Each partition in `levels` divides the groups of the one before."""
     terms = _terms(matrix, metric)
     shared = np.empty((0, 0)) if terms.shared is None else terms.shared
-    all_pairs = _pairs(len(terms.sizes))
-    pairs_within = np.array([_pairs(np.bincount(groups)).sum() for groups in levels])
+    all_pairs = float(math.comb(len(terms.sizes), 2))
+    pairs_within = np.array([sizes @ (sizes - 1) / 2 for sizes in map(np.bincount, levels)])
     members = np.unique(levels[-1], return_index=True)[1]
     # At how many levels two groups of the last level lie together.
-    depths = sum(groups[members, None] == groups[members] for groups in levels)
+    depths = np.sum([groups[members, None] == groups[members] for groups in levels], axis=0)
     work, all_units = _units_by_variable(terms, levels[-1])
     _require_feasible(work)
     buffer, done = np.empty(work.max() + 1, np.uint64), np.cumsum(work) / (work.sum() or 1)
@@ -71,16 +72,12 @@ def dissimilarity_scores(
         pairs = buffer[: _list_pairs(units, stored, shared, low_bits, index_bits, buffer)]
         pairs.sort()
         by_depth = np.zeros((2, len(levels) + 1))
-        _weigh_pairs(pairs, units, np.asarray(depths), low_bits, index_bits, all_pairs, by_depth)
+        _weigh_pairs(pairs, units, depths, low_bits, index_bits, all_pairs, by_depth)
         listed, balance = np.cumsum(by_depth[:, ::-1], axis=1)[:, ::-1]
         # The pairs that were not listed have the term zero, below all that were.
         scores[:, variable] = balance[1:] + (pairs_within - listed[1:]) * listed[0]
         control.report(float(done[variable]))
     return (scores / (pairs_within * (all_pairs - pairs_within))[:, None]).clip(-1, 1)
-
-
-def _pairs(counts: Ints | int) -> Floats:
-    return np.multiply(counts, counts - 1) / 2
 
 
 def _terms(matrix: csr_array, metric: str) -> _Terms:

@@ -45,7 +45,7 @@ def c_means(
         change, memberships = np.abs(closeness - memberships).max(), closeness
         if change < _SETTLED:
             return memberships, True
-        control.report((step + 1) / steps)
+        control.report((1 + step / steps) / 2)
         if control.out_of_time():
             break
     return memberships, False

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from worker.algorithms.arrays import Floats, Floats2D
+from worker.algorithms.arrays import Flags, Floats, Floats2D
 from worker.algorithms.given_tree import GivenTree
 from worker.algorithms.ranking.variables import states_of, zero_counts
 
@@ -34,7 +34,7 @@ def unordered_steps(matrix: csr_array, tree: GivenTree) -> StepCounts:
     zero_places = np.cumsum(widths) - widths
     places = np.arange(len(states.counts)) + states.variables + 1
     tips = csr_array((places[states.of_cells], matrix.indices, matrix.indptr), matrix.shape).tocsc()
-    allowed = {}
+    allowed: dict[int, Flags] = {}
     steps = np.zeros(variables)
     for node, branches in enumerate(tree.forks, objects):
         votes = np.zeros(widths.sum(), np.int32)

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from marshmallow import ValidationError, fields
 
@@ -33,8 +33,8 @@ class Levels(TableBound, fields.Field):
         if not 1 <= len(values) <= MAX_LEVELS:
             raise ValidationError(f"Must list 1 to {MAX_LEVELS} levels, not {len(values)}.")
         if len(values) == 1:
-            return self._cuts.deserialize(values[0])
-        return sorted({self._groups.deserialize(count) for count in values})
+            return cast(int, self._cuts.deserialize(values[0]))
+        return sorted({cast(int, self._groups.deserialize(count)) for count in values})
 
     def bind(self, value: int | list[int], items: tuple[Items, Items]) -> int | list[int]:
         self._groups.bind(value + 1 if isinstance(value, int) else value[-1], items)

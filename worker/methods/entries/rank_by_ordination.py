@@ -59,8 +59,8 @@ def _check(problem: Problem) -> None:
 def _seconds(problem: Problem) -> float:
     if problem.params["ordination"] in CANONICAL:
         variables = problem.shape[VARIABLES]
-        return 1e-10 * variables**2 * min(problem.shape) + 5e-7 * problem.matrix.nnz
-    return 5e-7 * problem.matrix.nnz * (problem.params["axes"] + 1)
+        return 5e-11 * variables**2 * min(problem.shape) + 2e-7 * problem.matrix.nnz
+    return 1e-7 * problem.matrix.nnz * (problem.params["axes"] + 1)
 
 
 METHOD = Method(

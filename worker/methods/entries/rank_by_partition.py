@@ -62,7 +62,8 @@ def _seconds(problem: Problem) -> float:
     if params["partition"] is not None or params["memberships"] is not None:
         return seconds
     step = 1e-9 * (problem.matrix.nnz + 10 * problem.shape[OBJECTS]) * (params["groups"] or 4)
-    return seconds + (200 if params["measure"] == "fuzzy" else 100) * (step + 2e-4)
+    steps = {"quick": 60, "normal": 100, "thorough": 400}[problem.effort]
+    return seconds + (steps + 60 * (params["measure"] == "fuzzy")) * (step / 2 + 2e-4)
 
 
 METHOD = Method(

@@ -17,8 +17,8 @@ class Params(StrictSchema):
 def _seconds(problem: Problem) -> float:
     variables, steps = problem.shape[0], min(problem.shape)
     if problem.params["measure"] in BY_RESIDUALS:
-        return 1e-4 * steps + 4e-10 * variables * steps**2 + 1e-7 * problem.matrix.nnz
-    return variables * (2e-4 + 5e-9 * problem.matrix.nnz + 5e-8 * problem.shape[1])
+        return 1e-4 * steps + 2e-10 * variables * steps**2 + 1e-7 * problem.matrix.nnz
+    return variables * (1e-4 + 3e-9 * problem.matrix.nnz + 3e-8 * problem.shape[1])
 
 
 METHOD = Method(

@@ -53,6 +53,12 @@ def test_a_polytomy_falls_apart_at_once():
         run("rank_by_hierarchy", SIX, {"tree": tree, "levels": 5})
 
 
+def test_the_groups_of_a_cut_are_limited():
+    tree = f"({','.join(f'p{number}' for number in range(1, 2002))});"
+    with pytest.raises(InvalidInput, match="2001 groups; the limit is 2000"):
+        run("rank_by_hierarchy", table_of(np.eye(1, 2001)), {"tree": tree})
+
+
 def test_default_levels_suit_a_small_table():
     result = run("rank_by_hierarchy", table_of(np.arange(8).reshape(2, 4) ** 2))
     assert result["params"]["levels"] == 2

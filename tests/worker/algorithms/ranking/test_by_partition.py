@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 from scipy.stats.contingency import association, crosstab
+from sklearn.metrics import adjusted_rand_score
 
+from benchmarks.tables import planted_groups
 from tests.support.rankings import HARD_TABLES, assert_scores, by_variable, varies
 from tests.support.solving import ordered_groups, run
 from tests.support.tables import dune, iris, table_of
@@ -118,6 +120,12 @@ def test_iris_by_species(measure, expected, places):
 def test_k_means_finds_the_known_optimum_of_iris():
     result = run("rank_by_partition", iris()[0], {"measure": "sum_of_squares", "groups": 3})
     assert by_variable(result).sum() == pytest.approx(78.85, abs=0.01)
+
+
+def test_k_means_recovers_groups_among_many_species():
+    table, _, planted = planted_groups(1000, 600, 20)
+    result = run("rank_by_partition", table, {"groups": 20}, transform="presence")
+    assert adjusted_rand_score(planted, result["columns"]["groups"]) > 0.99
 
 
 def test_fuzzy_c_means_of_iris_and_its_memberships_given_back():
