@@ -1,9 +1,11 @@
 """Every criterion of an arrangement that was made elsewhere."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from worker.algorithms.arrays import Floats2D, Ints, positions
 from worker.algorithms.criteria import blocks, diagonal, linear
@@ -40,8 +42,8 @@ def evaluate(problem: Problem, control: Control) -> Solution:
     chosen = problem.params["criterion"] or _default_criterion(problem, criteria)
     rankings = arrangement.rankings(chosen)
     return Solution(
-        rows=arrangement.side(ROWS, rankings[ROWS]),
-        columns=arrangement.side(COLUMNS, rankings[COLUMNS]),
+        rows=arrangement.side(ROWS, chosen, rankings[ROWS]),
+        columns=arrangement.side(COLUMNS, chosen, rankings[COLUMNS]),
         criterion=criteria[chosen],
         details={"criteria": {name: criterion.value for name, criterion in criteria.items()}},
         params={"criterion": chosen},
@@ -67,13 +69,14 @@ class _Arrangement:
         self.partitions = given_partition(problem, ROWS), given_partition(problem, COLUMNS)
         self.orders = self._order(ROWS), self._order(COLUMNS)
 
-    def side(self, axis: int, ranking: Ranking | None) -> Side:
+    def side(self, axis: int, criterion: str, ranking: Ranking | None) -> Side:
         groups, names = self.partitions[axis] or (None, None)
-        return Side(self.orders[axis], groups, names, ranking)
+        order = self._without_empty_tail(axis) if criterion == "psi" else self.orders[axis]
+        return Side(order, groups, names, ranking, why_set_aside="empty and last in the order")
 
     def criterion(self, name: str) -> Criterion:
         if name == "psi":
-            return psi_criterion(self.matrix, *self.orders)
+            return psi_criterion(*self._table_for_psi())
         if name == "bond_energy":
             return Criterion(name, bond_energy(self.matrix, *self.orders), "max")
         if name in OF_PAIRS:
@@ -87,7 +90,8 @@ class _Arrangement:
 
     def rankings(self, name: str) -> Rankings:
         if name == "psi":
-            return psi_rankings(self.matrix, *self.orders)
+            rows, columns = map(self._with_empty_tail, psi_rankings(*self._table_for_psi()))
+            return rows, columns
         if name == "bond_energy":
             return bond_energy_rankings(self.matrix, *self.orders)
         if name in OF_PAIRS:
@@ -101,6 +105,26 @@ class _Arrangement:
             blocks.jackknife_ranking(name, self.matrix, *groups, ROWS, states),
             blocks.jackknife_ranking(name, self.matrix, *groups, COLUMNS, states),
         )
+
+    def _without_empty_tail(self, axis: int) -> Ints:
+        """Seriation puts empty items last and leaves them out of psi; so does this, to compare."""
+        order = self.orders[axis]
+        is_given = self.problem.params[("row_order", "column_order")[axis]] is not None
+        if not is_given or self.partitions[axis] or not self.matrix.nnz:
+            return order
+        filled = self.matrix.count_nonzero(axis=1 - axis)[order]
+        return order[: np.flatnonzero(filled)[-1] + 1]
+
+    def _table_for_psi(self) -> tuple[csr_array, Ints, Ints]:
+        rows, columns = self._without_empty_tail(ROWS), self._without_empty_tail(COLUMNS)
+        return self.matrix[rows][:, columns], np.arange(len(rows)), np.arange(len(columns))
+
+    def _with_empty_tail(self, ranking: Ranking) -> Ranking:
+        """From a ranking of `_table_for_psi` to one of all items."""
+        scores = np.full(self.problem.shape[ranking.axis], np.nan)
+        scores[self._without_empty_tail(ranking.axis)] = ranking.scores
+        percent = 100 * scores / total if (total := ranking.scores.sum()) else None
+        return replace(ranking, scores=scores, percent=percent)
 
     def _criterion_of_pairs(self, name: str) -> Criterion:
         order, kind = self.orders[OBJECTS], self.problem.kind

@@ -1,0 +1,31 @@
+from worker.algorithms.problem import COLUMNS, ROWS, Problem
+from worker.methods.fields import GroupCount
+from worker.methods.method import Method, SizeLimit
+from worker.validation import StrictSchema, about
+
+
+class Params(StrictSchema):
+    groups = GroupCount(
+        ROWS,
+        COLUMNS,
+        load_default=None,
+        metadata=about("How many joint clusters to keep; by default 4, or fewer on a tiny table."),
+    )
+
+
+def seconds(problem: Problem) -> float:
+    lines = sum(problem.shape)
+    return 2e-4 * lines + 1e-7 * lines**2
+
+
+METHOD = Method(
+    name="centroid_effect",
+    family="free_blocks",
+    summary="Fuses rows and columns into joint clusters that stay as full as possible.",
+    params=Params,
+    solver="worker.algorithms.blocks.centroid_effect:centroid_effect",
+    seconds=seconds,
+    sets_aside_empty=lambda _: (ROWS, COLUMNS),
+    limits=[SizeLimit("rows_or_columns", 8_000, "block_seriation")],
+    examples=[{}, {"groups": 2}, {"groups": 1}],
+)

@@ -1,0 +1,33 @@
+from worker.algorithms.problem import COLUMNS, ROWS, Problem
+from worker.methods.fields import METRICS_OF_AMOUNTS, keep_order_field, metric_field
+from worker.methods.method import Method, SizeLimit
+from worker.methods.pair_costs import seconds_for_distances
+from worker.validation import Real, StrictSchema, about, between
+
+
+class Params(StrictSchema):
+    threshold = Real(
+        load_default=0.8,
+        validate=between(0),
+        metadata=about("A row or column farther than this from every leader starts a new group."),
+    )
+    metric = metric_field("The distance between two rows, and between two columns.")
+    keep_order = keep_order_field("Take rows and columns as sent, not by falling totals.")
+
+
+def seconds(problem: Problem) -> float:
+    pairs = seconds_for_distances(problem, ROWS) + seconds_for_distances(problem, COLUMNS)
+    return pairs + 3e-4 * sum(problem.shape)
+
+
+METHOD = Method(
+    name="leader_blocks",
+    family="free_blocks",
+    summary="Gathers rows and columns around leaders in one pass; a threshold sets how many.",
+    params=Params,
+    solver="worker.algorithms.blocks.leader_blocks:leader_blocks",
+    seconds=seconds,
+    needs_amounts=lambda params: params["metric"] in METRICS_OF_AMOUNTS,
+    limits=[SizeLimit("rows_or_columns", 30_000, "cross_partition")],
+    examples=[{}, {"metric": "euclidean", "threshold": 12, "keep_order": True}],
+)

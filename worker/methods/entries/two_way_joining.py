@@ -1,0 +1,44 @@
+from worker.algorithms.problem import Problem
+from worker.errors import TooLarge
+from worker.methods.method import Method, SizeLimit
+from worker.validation import Real, StrictSchema, about, between
+
+# Nearly every such cell can become a block of the result.
+MAX_FILLED_CELLS = 600_000
+
+
+class Params(StrictSchema):
+    threshold = Real(
+        load_default=None,
+        validate=between(0),
+        metadata=about(
+            "The most by which values in a block may differ; if empty, presences are joined."
+        ),
+    )
+
+
+def check(problem: Problem) -> None:
+    if problem.matrix.nnz > MAX_FILLED_CELLS:
+        raise TooLarge(
+            f"two_way_joining takes at most {MAX_FILLED_CELLS:,} non-zero cells, and this table "
+            f"has {problem.matrix.nnz:,}. cross_partition takes larger tables.",
+            "/table",
+        )
+
+
+def seconds(problem: Problem) -> float:
+    lines = sum(problem.shape)
+    return 1e-10 * lines**3 + 1e-4 * lines + 2e-5 * problem.matrix.nnz
+
+
+METHOD = Method(
+    name="two_way_joining",
+    family="free_blocks",
+    summary="Joins the closest rows or columns step by step, into many homogeneous blocks.",
+    params=Params,
+    solver="worker.algorithms.blocks.two_way_joining:two_way_joining",
+    seconds=seconds,
+    limits=[SizeLimit("rows_or_columns", 5_000, "cross_partition")],
+    check=check,
+    examples=[{}, {"threshold": 2}],
+)
