@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from io import BytesIO, TextIOWrapper
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from service.readers.grid import HEAD_ROWS, Source, check_grid_cells
@@ -18,6 +18,8 @@ from worker.errors import TooLarge
 MAX_LINE_LENGTH = 32 * 2**20
 SAMPLED_LINE_LENGTH = 1000
 EXCEL_HINT = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])')
+# R's write.table puts a backslash before a quote inside a name.
+ESCAPED_QUOTE = re.compile(rb'\\"\w')
 ADVICE_ON_ENCODING = (
     "Save the file as UTF-8, or set `encoding`: windows-1252 is usual in western Europe, "
     "windows-1250 in central Europe, and utf-16 for Excel's Unicode text."
@@ -79,6 +81,8 @@ def _likeliest_separator(text: bytes) -> str:
         split = sum(len(row) > 1 for row in rows)
         cells = [cell.strip() for row in rows for cell in row[1:]]
         values = sum(len(cell) <= 2 or bool(NUMERAL.fullmatch(cell)) for cell in cells)
+        if separator == " ":
+            values -= 2 * sum(cell.endswith((",", ";", "|")) for row in rows for cell in row)
         # Names have spaces and numbers have commas, but neither has tabs or semicolons.
         is_everywhere = separator in "\t;" and split == len(rows)
         return is_everywhere, values if 3 * split > len(rows) else 0, split
@@ -87,9 +91,9 @@ def _likeliest_separator(text: bytes) -> str:
 
 
 def _rows(text: bytes, separator: str) -> Iterator[list[str]]:
-    # R's write.table puts a backslash before a quote inside a name.
-    is_escaped = separator in " \t" and b'\\"' in text
-    reader = _reader(lines_of(text), separator, "\\" if is_escaped else None)
+    is_escaped = b"\\" in text and ESCAPED_QUOTE.search(text)
+    # With one line more, a quote that is open at the end spans lines like any other.
+    reader = _reader(chain(lines_of(text), ["\n"]), separator, "\\" if is_escaped else None)
     line = 0
     try:
         for row in reader:
@@ -113,5 +117,5 @@ def _refuse_open_quote(row: list[str], line: int, separator: str) -> None:
         separators = cell.count(separator)
         is_last = cell is row[-1] and cell.endswith(("\n", "\r"))
         is_tabular = separator != " " and separators >= max(len(row) - 1, 2) * (len(pieces) - 1)
-        if len(pieces) > 1 and (is_tabular or (is_last and separators)):
+        if (len(pieces) > 1 and is_tabular) or (is_last and separators):
             raise refusal(f"A quotation mark on line {line} is not closed on that line.")

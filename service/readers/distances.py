@@ -157,7 +157,7 @@ def _bare_triangle(grid: Grid, reading: Reading) -> Table | None:
     last_cells = grid.ids[np.arange(len(extents)), extents - 1][top + is_bare :]
     ends = {number_of(grid.texts[text]) for text in last_cells.tolist()}
     has_diagonal = ends in ([{0}] if reading.options["kind"] == "distances" else [{1}, {100}])
-    if has_labels and not is_bare and not has_diagonal:
+    if extents[top] == 2 and not (has_labels and has_diagonal):
         return None
     grid = without_titles(grid, top + (is_bare and (has_diagonal or not has_labels)), reading)
     table = split_off_labels(grid, above=False, left=has_labels)

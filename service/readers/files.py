@@ -82,7 +82,7 @@ def _take_as_species_table(layout: str, reading: Reading) -> None:
         reading.warn(
             f"The layout '{layout}' has its species in rows, whatever `variables_in` says."
         )
-    reading.options = options | {"variables_in": "rows", "missing": "zero"}
+    reading.options = options | {"variables_in": "rows"}
     reading.note(layout=layout)
 
 

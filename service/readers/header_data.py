@@ -1,8 +1,10 @@
 """The rows of a wide table that describe the plots, and must never become species."""
 
+from functools import partial
+
 import numpy as np
 
-from service.readers.headings import is_value, names_header_field
+from service.readers.headings import holds_remarks, is_value, names_header_field
 from service.readers.labelled import Labelled
 from service.readers.reading import Reading, listed, refusal
 from service.readers.records import Records, is_species_table
@@ -27,7 +29,11 @@ def header_row_indices(table: Labelled, layers: list[str] | None, reading: Readi
             f"No variable has the label {shown(name)}. {nearest_hint(name, labels[:100])}",
             "header_fields",
         )
-    others = [row for row, label in enumerate(labels) if row >= count and label in named]
+    others = [
+        row
+        for row, label in enumerate(labels[count:], count)
+        if label in named or holds_remarks(label, partial(table.body.row, row))
+    ]
     return [*range(count), *others]
 
 
@@ -56,12 +62,15 @@ def refuse_header_data_as_species(
         return 2 * np.bincount(rows[is_odd[records.text_ids]], minlength=height) > filled
 
     is_suspect = mostly(np.isnan(amounts) if reading.scale else is_text)
+    # One odd cell further down is a slip of the pen.
+    is_suspect[1:] &= filled[1:] > 1
     is_odd = np.isnan(amounts)
     if reading.options["header_rows"] != 0:
         is_large = _large_leading_rows(records, mostly(amounts > 100), filled)
         is_suspect |= is_large | _named_leading_rows(table, records, reading)
         is_odd |= (amounts > 100) & is_large.any()
-    if not is_suspect.any():
+    # Where most rows are odd, the scale is at fault, and the first odd cell says so better.
+    if not is_suspect.any() or is_suspect[height // 2 :].sum() > max(1, height // 4):
         return
     row = int(is_suspect.argmax())
     cells = np.flatnonzero((rows == row) & is_odd[records.text_ids])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from service.readers.meanings import GAPS
 from service.readers.numerals import NUMERAL
@@ -32,6 +33,11 @@ _LABEL_HEADING = re.compile(
     r"|names?|labels?|ids?|nr|no|number|code|index){1,4}"
 )
 TOTAL = re.compile(r"(?:grand |row |column )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
+SPECIES_SUMMARY = re.compile(r"(?:frequency|freq|constancy|stetigkeit)\W*", re.IGNORECASE)
+REMARKS = re.compile(
+    r"remarks?|notes?|comments?|bemerkung(?:en)?|family|genus|authors?|synonyms?"
+    r"|(?:life|growth)form|(?:common|english|vernacular)name"
+)
 NOTE = re.compile(r"[#*]|(?:sources?|notes?|legend|key|exported|generated)\b.*:", re.IGNORECASE)
 HEADER_FIELD = re.compile(
     r"(?:altitude|elevation|slope|inclination|aspect|exposition|exposure|date|year|latitude"
@@ -61,6 +67,16 @@ def is_value(text: str, scale: Scale | None = None) -> bool:
     if text in GAPS or text in ("r", "+", "2m", "2a", "2b") or NUMERAL.fullmatch(text):
         return True
     return scale is not None and text in scale.percent
+
+
+def holds_remarks(heading: str, cells: Callable[[], list[str]]) -> bool:
+    """Whether a line is text about the species or plots, by both its heading and its cells."""
+    return bool(REMARKS.fullmatch(squashed(heading))) and not any(map(NUMERAL.fullmatch, cells()))
+
+
+def same_spelling(name: str) -> str:
+    """One form for names that look the same: blanks of any kind, accents composed or not."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def whole_numbers(texts: list[str]) -> list[int] | None:

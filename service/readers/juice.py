@@ -50,8 +50,8 @@ def _header_data(grid: Grid, plots: list[str], reading: Reading) -> dict[str, li
         range(len(headings)),
         key=lambda index: (
             len(set(columns[index]).intersection(plots)),
-            columns[index] == plots,
             headings[index].startswith("Relev"),
+            columns[index] == plots,
         ),
     )
     line_of = {plot: line for line, plot in enumerate(columns[key])}

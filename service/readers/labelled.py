@@ -6,9 +6,17 @@ from itertools import compress, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from service.readers.checks import check_shape, first_repeat
+from service.readers.checks import check_label_lengths, check_shape, first_repeat
 from service.readers.grid import EVERY, Grid
-from service.readers.headings import LAYER_HEADINGS, heads_labels, is_value, squashed, whole_numbers
+from service.readers.headings import (
+    LAYER_HEADINGS,
+    PLOT_HEADINGS,
+    SPECIES_HEADINGS,
+    heads_labels,
+    is_value,
+    squashed,
+    whole_numbers,
+)
 from service.readers.reading import Reading, listed, refusal
 from worker.errors import InvalidInput
 from worker.validation import shown
@@ -69,11 +77,10 @@ class Labelled:
 def split_off_labels(grid: Grid, above: bool, left: bool) -> Labelled:
     body = grid.part(slice(int(above), None), slice(int(left), None))
     check_shape(*body.ids.shape, "/file")
-    return Labelled(
-        body,
-        grid.column(0)[int(above) :] if left else None,
-        grid.row(0)[int(left) :] if above else None,
-    )
+    row_labels = grid.column(0)[int(above) :] if left else None
+    column_labels = grid.row(0)[int(left) :] if above else None
+    check_label_lengths([*(row_labels or ()), *(column_labels or ())], "/file")
+    return Labelled(body, row_labels, column_labels)
 
 
 def labelled(grid: Grid, reading: Reading) -> Labelled:
@@ -85,6 +92,8 @@ def labelled(grid: Grid, reading: Reading) -> Labelled:
         if above and _starts_with_row_numbers(grid, reading):
             reading.note(row_numbers="left out")
             grid = grid.part(EVERY, slice(1, None))
+        elif above:
+            grid = _with_labels_first(grid, reading)
         left = _has_row_labels(grid, above, reading)
     reading.note(has_row_labels=left, has_column_labels=above)
     return split_off_labels(grid, above, left)
@@ -116,7 +125,7 @@ def _has_column_labels(grid: Grid, reading: Reading) -> bool:
         if len(cells) < 4 or not _is_rising(whole_numbers([corner, *cells])):
             reading.warn("No labels were found: every cell was read as a value.")
             return False
-    elif _is_rising(numbers) and (len(cells) > 2 or 0 not in (numbers or ())):
+    elif numbers and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
         return True
     elif numbers and 0 not in numbers and first_repeat(cells) is None:
         reading.warn(
@@ -152,6 +161,21 @@ def _has_row_labels(grid: Grid, has_heading: bool, reading: Reading) -> bool:
         f"If that is wrong, set `has_row_labels` to {'false' if is_varied else 'true'}."
     )
     return is_varied
+
+
+def _with_labels_first(grid: Grid, reading: Reading) -> Grid:
+    """Moves a column such as "Species" to the front, unless the first one heads labels too."""
+    headings = grid.row(0)
+    if heads_labels(headings[0]):
+        return grid
+    words = [squashed(heading) for heading in headings]
+    sought = PLOT_HEADINGS if reading.options["variables_in"] == "columns" else SPECIES_HEADINGS
+    column = next((words.index(word) for word in sought if word in words), 0)
+    has_layers = not set(LAYER_HEADINGS).isdisjoint(words)
+    if column == 0 or (first_repeat(grid.column(column)) and not has_layers):
+        return grid
+    reading.note(labels_from=headings[column])
+    return grid.part(EVERY, [column, *range(column), *range(column + 1, len(headings))])
 
 
 def _starts_with_row_numbers(grid: Grid, reading: Reading) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from service.readers.checks import check_cell_count, repeated_keys
+from service.readers.checks import check_cell_count, first_repeat, repeated_keys
 from service.readers.distances import table_of_text_ids
 from service.readers.grid import Grid, Source
-from service.readers.headings import NOTE, TOTAL, squashed
+from service.readers.headings import NOTE, TOTAL, same_spelling, squashed
 from service.readers.long_columns import LongColumns
 from service.readers.meanings import GAPS, interpret
 from service.readers.reading import Reading, listed, refusal
@@ -38,6 +38,7 @@ def read_long(source: Source, columns: LongColumns, reading: Reading) -> Table:
         unnamed = np.flatnonzero(np.isin(ids[role], _gap_ids(grid, reading)))
         if len(unnamed):
             raise refusal(f"The record in {grid.row_place(unnamed[0])} has no {role}.")
+        ids[role] = _spelt_alike(ids[role], grid, reading)
     if "cover" not in ids:
         ids["cover"] = np.full(len(grid.ids), len(grid.texts))
         grid = replace(grid, texts=[*grid.texts, "1"])
@@ -59,6 +60,20 @@ def _gap_ids(grid: Grid, reading: Reading) -> list[int]:
     return [0] if reading.is_export or "NA" not in grid.texts else [0, grid.texts.index("NA")]
 
 
+def _spelt_alike(ids: TextIds, grid: Grid, reading: Reading) -> TextIds:
+    """Names that look the same are one; those that differ in case only are worth a warning."""
+    if reading.is_export:
+        return ids
+    used = np.flatnonzero(np.bincount(ids)).tolist()
+    first_of: dict[str, int] = {}
+    unified = np.zeros(len(grid.texts), ids.dtype)
+    unified[used] = [first_of.setdefault(same_spelling(grid.texts[text]), text) for text in used]
+    names = list(first_of)
+    if repeat := first_repeat([name.casefold() for name in names]):
+        reading.warn(f"{listed([names[place] for place in repeat])} were kept as different names.")
+    return unified[ids]
+
+
 def _record_lines(source: Source, columns: LongColumns, reading: Reading) -> Grid:
     """The lines under the headings, without empty lines, notes and repeated headings."""
     places = list(columns.places.values())
@@ -67,9 +82,9 @@ def _record_lines(source: Source, columns: LongColumns, reading: Reading) -> Gri
         grid = replace(grid, texts=list(map(unguarded, grid.texts)))
     filled = np.count_nonzero(grid.ids, axis=1)
     is_record = filled > 0
-    for heading_id in _ids_of(columns.headings[places[0]], grid):
-        for row in np.flatnonzero(grid.ids[:, 0] == heading_id).tolist():
-            is_record[row] = grid.row(row) != [columns.headings[place] for place in places]
+    headings = [columns.headings[place] for place in places]
+    if all(heading in grid.texts for heading in headings):
+        is_record &= (grid.ids != list(map(grid.texts.index, headings))).any(axis=1)
 
     last_full = int(np.flatnonzero(filled >= min(3, len(places))).max(initial=-1))
     notes = []
@@ -86,10 +101,6 @@ def _record_lines(source: Source, columns: LongColumns, reading: Reading) -> Gri
         raise refusal("The table has headings but no records.")
     _refuse_ragged_lines(grid, columns, source)
     return grid
-
-
-def _ids_of(text: str, grid: Grid) -> list[int]:
-    return [grid.texts.index(text)] if text in grid.texts else []
 
 
 def _refuse_ragged_lines(grid: Grid, columns: LongColumns, source: Source) -> None:

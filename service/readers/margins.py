@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from service.readers.grid import HEAD_ROWS, Grid
-from service.readers.headings import NOTE, heads_labels, is_value
+from service.readers.headings import NOTE, heads_labels, is_value, squashed
 from service.readers.reading import Reading, listed, refusal
 
 
@@ -46,7 +46,8 @@ def without_notes(grid: Grid, reading: Reading) -> Grid:
     is_text_line = (filled == 1) & (grid.ids[:, 0] != 0) & (grid.ids.shape[1] > 1)
     is_note = np.zeros(len(filled), bool)
     for row in np.flatnonzero(is_text_line).tolist():
-        is_note[row] = bool(NOTE.match(grid.texts[grid.ids[row, 0]]))
+        text = grid.texts[grid.ids[row, 0]]
+        is_note[row] = bool(NOTE.match(text)) or squashed(text) in ("species", "taxon", "taxa")
     end = len(filled)
     while end > 2 and (is_text_line[end - 1] or _is_marked_note(grid, end - 1, filled)):
         end -= 1
@@ -107,7 +108,8 @@ def _is_title(rest: Grid, reading: Reading) -> bool:
     next_has_corner = filled[1] > 1 and heads_labels(following[left])
     next_is_heading = next_has_corner or not any(map(is_value, filter(None, following)))
     if len(cells) == 1:
-        if is_value(cells[0]):
+        may_be_only_label = fullest <= 3 and line[-1] and not line[left]
+        if may_be_only_label or is_value(cells[0]):
             return bool(next_is_heading)
         return bool(fullest > 2 or (fullest == 2 and next_is_heading))
     if reading.options["has_column_labels"] is False or all(map(is_value, cells)):

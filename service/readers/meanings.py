@@ -11,7 +11,7 @@ from service.readers.reading import Reading, listed
 from service.readers.scales import SCALES, Scale
 from worker.validation import shown
 
-GAPS = frozenset(["", ".", "·", "-", "–", "—", "NA", "N/A", "n/a", "#N/A"])
+GAPS = frozenset(["", ".", "·", "-", "–", "—", "NA"])
 SOCIABILITY = re.compile(r"(.+?)\s?[.,·]\s?[1-5]")
 OUTSIDE_PLOT = re.compile(r"\((.+)\)")
 MAX_CODES_SHOWN = 15

@@ -51,7 +51,8 @@ def is_species_table(records: Records, reading: Reading) -> bool:
     rows, columns = records.shape
     is_sparse = 5 * len(records.text_ids) <= 4 * rows * columns
     has_negatives = (records.meanings.amounts[records.text_ids] < 0).any()
-    return reading.scale is not None or (is_sparse and not has_negatives)
+    is_declared = reading.scale is not None or reading.facts.get("layout") == "juice"
+    return is_declared or (is_sparse and not has_negatives)
 
 
 def layered_label(name: str, layer: str) -> str:

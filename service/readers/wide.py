@@ -1,6 +1,7 @@
 """Wide tables: a line for each species and a column for each plot, or the reverse."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,10 @@ from service.readers.header_data import (
     header_row_indices,
     refuse_header_data_as_species,
 )
-from service.readers.headings import LAYER_HEADINGS, TOTAL, squashed
+from service.readers.headings import LAYER_HEADINGS, SPECIES_SUMMARY, TOTAL, holds_remarks, squashed
 from service.readers.labelled import Labelled, labelled, lacks_corner
 from service.readers.margins import with_corner, without_margins
-from service.readers.meanings import interpret
+from service.readers.meanings import GAPS, interpret
 from service.readers.reading import Reading, listed, refusal
 from service.readers.records import (
     Records,
@@ -33,12 +34,14 @@ def read_wide(grid: Grid, reading: Reading) -> Table:
     if lacks_corner(grid):
         grid = with_corner(grid)
     _refuse_ragged_lines(grid, reading)
-    table = _without_totals(_without_ignored(labelled(grid, reading), reading), reading)
+    table = _without_summaries(_without_ignored(labelled(grid, reading), reading), reading)
 
     variables_in = reading.options["variables_in"]
     if variables_in == "columns":
         _refuse_layers_among_species(table, reading)
         table = table.turned()
+    else:
+        table = _without_remarks(table, reading)
     table, layers = _split_off_layers(table, is_corner_empty=not grid.ids[0, 0], reading=reading)
     header_rows = header_row_indices(table, layers, reading)
     if header_rows and not variables_in and layers is None:
@@ -112,12 +115,15 @@ def _refuse_ragged_lines(grid: Grid, reading: Reading) -> None:
     ends_in_blank = (grid.ids[:, last] == 0) & ~is_short
     has_inner_blanks = ((grid.ids[1:] == 0) & (grid.columns < lengths[1:, None])).any()
     omits_last_blanks = has_inner_blanks and not ends_in_blank.any()
-    is_ragged = is_long if omits_last_blanks or reading.options["missing"] else is_long | is_short
+    # Between spaces, a cell that is left out shifts those after it.
+    is_spaced = reading.facts.get("separator") == " "
+    may_be_short = (omits_last_blanks or reading.options["missing"]) and not is_spaced
+    is_ragged = is_long if may_be_short else is_long | is_short
     if is_ragged.any():
         row = int(is_ragged.argmax())
         advice = (
             "Is a label missing, or a name with a separator in it not in quotes?"
-            if is_long[row]
+            if is_long[row] or is_spaced
             else "If the missing cells are absences, set `missing` to 'zero'."
         )
         raise refusal(
@@ -137,17 +143,32 @@ def _without_ignored(table: Labelled, reading: Reading) -> Labelled:
     return table.without_rows(rows).without_columns(columns)
 
 
-def _without_totals(table: Labelled, reading: Reading) -> Labelled:
-    for _side in ("rows", "columns"):
-        labels = table.row_labels or []
-        if len(labels) > 1 and TOTAL.fullmatch(labels[-1]):
+def _without_summaries(table: Labelled, reading: Reading) -> Labelled:
+    """Drops totals from the end of either side, and frequencies from the end of the plots."""
+    for side in ("rows", "columns"):
+        are_plots = reading.options["variables_in"] not in (None, side)
+        while len(labels := table.row_labels or []) > 1 and (
+            TOTAL.fullmatch(labels[-1]) or (are_plots and SPECIES_SUMMARY.fullmatch(labels[-1]))
+        ):
             reading.warn(
-                f"{shown(labels[-1])} in {table.body.row_place(-1)} was left out, as a sum of the "
-                "others. To keep it, give it another label."
+                f"{shown(labels[-1])} in {table.body.row_place(-1)} was left out, as a summary "
+                "of the others. To keep it, give it another label."
             )
             table = table.without_rows([len(labels) - 1])
         table = table.turned()
     return table
+
+
+def _without_remarks(table: Labelled, reading: Reading) -> Labelled:
+    headings = table.column_labels or []
+    remarks = [
+        column
+        for column, heading in enumerate(headings)
+        if holds_remarks(heading, partial(table.body.column, column))
+    ]
+    if remarks:
+        reading.warn(f"Columns of text were left out: {listed([headings[c] for c in remarks])}.")
+    return table.without_columns(remarks)
 
 
 def _refuse_layers_among_species(table: Labelled, reading: Reading) -> None:
@@ -179,7 +200,8 @@ def _split_off_layers(
     if not any(is_layer) or table.row_labels is None:
         return table, None
     column = is_layer.index(True)
-    return table.without_columns([column]), table.body.column(column)
+    layers = ["" if layer in GAPS else layer for layer in table.body.column(column)]
+    return table.without_columns([column]), layers
 
 
 def _refuse_text_column(table: Labelled, records: Records) -> None:
@@ -204,7 +226,14 @@ def _check_gaps(table: Labelled, records: Records, reading: Reading) -> None:
     if not is_gap.any():
         return
     if reading.options["missing"] or is_species_table(records, reading):
-        reading.note(absent=[table.body.texts[text] for text in np.flatnonzero(is_gap).tolist()])
+        gaps = [table.body.texts[text] for text in np.flatnonzero(is_gap).tolist()]
+        reading.note(absent=gaps)
+        if table.row_labels and (blank := np.flatnonzero(~ids.any(axis=1)).tolist()):
+            names = listed([table.row_labels[row] for row in blank])
+            reading.warn(f"Nothing is written for {names}. Name any subheadings in `ignore`.")
+        has_zeros = (records.meanings.amounts[~is_gap] == 0).any()
+        if has_zeros and not reading.options["missing"] and not reading.scale:
+            reading.warn(f"Besides 0, the table has gaps ({listed(gaps)}); they count as absences.")
         return
     row, column = divmod(int(is_gap[ids].argmax()), ids.shape[1])
     raise table.blame(

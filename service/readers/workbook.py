@@ -28,7 +28,7 @@ from worker.validation import shown
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-XLSX_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+XLSX_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]{0,200}?\br="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 ODS_ELEMENT = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^<>]*)?>")
 ODS_REPEATS = re.compile(rb'-repeated="(\d{1,18})"')
 DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)

@@ -1,0 +1,96 @@
+import pytest
+
+from tests.support.reading import as_xlsx, contents, read, refusal_of
+
+RECORDS = [("7", "Abies", "1", 50), ("7", "Abies", "4", 20), ("3", "Carex", "6", 2.5)]
+EXPECTED = (["Abies", "Carex"], ["7", "3"], [[60, 0], [0, 2.5]])
+
+
+def written(headings, pattern="{},{},{},{}"):
+    return "\n".join([headings, *(pattern.format(*record) for record in RECORDS)]) + "\n"
+
+
+PLAIN = written("plot,species,layer,cover")
+SAME_TABLE = {
+    "plain": PLAIN,
+    "Turboveg": written("RELEVE_NR;SPECIES_NR;COVER_CODE;LAYER", "{0};{1};{3};{2}"),
+    "EVA": written(
+        "PlotObservationID\tTurboveg2 concept\tMatched concept\tLayer\tCover %\tCover code",
+        "{0}\t{1} sp.\t{1}\t{2}\t{3}\t2a",
+    ),
+    "VegBank": written("observation_id,authorplantname,stratum,cover"),
+    "write.csv": written('"","plot","species","layer","cover"', '"1",{},"{}",{},{}'),
+    "write.table": written('"plot" "species" "layer" "cover"', '"1" {} "{}" {} {}'),
+    "blank after commas": PLAIN.replace(",", ", "),
+    "title and note": f"Fens, 2020\n\n{PLAIN}\nEnd of export\n",
+    "trailing separators": written("plot,species,layer,cover", "{},{},{},{},"),
+    "two files joined": PLAIN.replace("3,Carex", "plot,species,layer,cover\n3,Carex"),
+    "workbook": as_xlsx([["Plot", "Taxon", "Layer", "Cover (%)"], *RECORDS], top=2, left=1),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_known_headings_are_recognised(form):
+    table = read(SAME_TABLE[form])
+    assert contents(table) == EXPECTED
+    assert (table.reading["layout"], table.variables_in) == ("long", "rows")
+
+
+def test_the_user_names_the_columns():
+    text = written("snimek,druh,patro,pokryvnost")
+    assert "plot_column" in refusal_of(text, layout="long")
+    names = {"plot_column": "snimek", "species_column": "druh", "layer_column": "patro"}
+    assert contents(read(text, cover_column="pokryvnost", **names)) == EXPECTED
+    assert "'kryt'" in refusal_of(text, cover_column="kryt", **names)
+
+
+def test_the_scale_chooses_between_codes_and_percents():
+    table = read(SAME_TABLE["EVA"], cover_scale="braun-blanquet-extended", layers="apart")
+    assert table.values.data.tolist() == [8, 8, 8]
+
+
+def test_a_list_without_covers_gives_presences():
+    assert contents(read("site,species\na,Poa\nb,Poa\nb,Carex\n"))[2] == [[1, 1], [0, 1]]
+
+
+def test_a_plot_with_only_a_zero_is_kept():
+    assert read(PLAIN + "9,Carex,6,0\n").column_labels == ["7", "3", "9"]
+
+
+def test_names_that_look_the_same_are_one_species():
+    table = read("plot,species,cover\n1,Poa annua,1\n2,Poa\u00a0annua,2\n3,poa annua,3\n")
+    assert contents(table)[2] == [[1, 2, 0], [0, 0, 3]]
+    assert "'poa annua'" in table.warnings[0]
+
+
+def test_a_record_given_twice_is_merged_only_on_request():
+    text = PLAIN + "3,Carex,6,10\n"
+    detail = refusal_of(text)
+    assert all(word in detail for word in ("'Carex'", "'3'", "line 4", "line 5", "`layers`"))
+    table = read(text, layers="sum")
+    assert table.values[1, 1] == 12.5 and "twice" in table.warnings[0]
+
+
+def test_lumped_taxa_are_merged():
+    table = read(
+        "PlotObservationID,Species,Original_species,Original_abundance,Relative_cover\n"
+        "1,Poa pratensis,Poa pratensis,20,0.5\n1,Poa pratensis,Poa angustifolia,20,0.5\n",
+        layers="sum",
+    )
+    assert contents(table) == (["Poa pratensis"], ["1"], [[1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (PLAIN.replace("2.5", "x"), ["'Carex'", "'3'", "line 4", "'x'"]),
+        (PLAIN.replace("2.5", "2,5"), ["Line 4", "5 cells"]),
+        (PLAIN.replace("Carex", ""), ["line 4", "no species"]),
+        ("plot,species,layer,cover,note\n1,Poa,6,5,\n1,Carex, s. l.,6,5,\n", ["Line 3"]),
+        ('plot,species,cover,note\n1,Poa,5,"wet\n2,Poa,5,\n3,Poa,5,\n', ["quotation", "line 2"]),
+        ("plot,species,cover\n", ["no records"]),
+    ],
+)
+def test_refusals(text, words):
+    detail = refusal_of(text)
+    assert [word for word in words if word not in detail] == []

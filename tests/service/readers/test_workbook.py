@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.reading import as_ods, as_xlsx, contents, read, refusal_of
+
+ROWS = [["Species", 101, "007"], ["Poa", 1.234, "0,5"], ["Carex", "", 3]]
+EXPECTED = (["Poa", "Carex"], ["101", "007"], [[1.234, 0.5], [0, 3]])
+
+
+@pytest.mark.parametrize(
+    "content", [as_xlsx(ROWS), as_xlsx([["Fens"], [], *ROWS], top=3, left=2), as_ods(ROWS)]
+)
+def test_number_and_text_cells_mix(content):
+    assert contents(read(content)) == EXPECTED
+
+
+def test_the_first_sheet_with_a_table_is_the_default():
+    book = as_xlsx(About=[["Read me"]], Fens=ROWS, Bogs=[["Species", "b1"], ["Drosera", 1]])
+    table = read(book)
+    assert contents(table) == EXPECTED and "'Bogs'" in table.warnings[0]
+    assert read(book, sheet="bogs").row_labels == read(book, sheet=3).row_labels == ["Drosera"]
+    assert "'Fens'" in refusal_of(book, sheet="Mires")
+
+
+@pytest.mark.parametrize("cell", [True, "n. d."])
+def test_a_cell_is_named_by_its_place_on_the_sheet(cell):
+    book = as_xlsx([["Species", "a", "b"], ["Poa", 1, 1], ["Carex", 1, cell]], top=3, left=2)
+    assert "row 6, column 5" in refusal_of(book)
+
+
+@pytest.mark.parametrize("content", [as_xlsx(ROWS)[:-200], b"\xd0\xcf\x11\xe0" + bytes(600)])
+def test_a_damaged_workbook_is_refused(content):
+    assert "workbook" in refusal_of(content)

@@ -1,0 +1,72 @@
+"""Short ways to read a file as the API does, and to write the files that tests read."""
+
+import csv
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+import pytest
+import xlsxwriter
+
+from service.readers import FileOptionsSchema, read_file
+from worker.errors import InvalidInput
+from worker.validation import load
+
+
+def read(content, **options):
+    content = content.encode() if isinstance(content, str) else content
+    return read_file(content, load(FileOptionsSchema(), options))
+
+
+def refusal_of(content, error=InvalidInput, **options):
+    with pytest.raises(error) as caught:
+        read(content, **options)
+    return caught.value.detail
+
+
+def contents(table):
+    return table.row_labels, table.column_labels, table.values.toarray().tolist()
+
+
+def as_csv(rows, separator=",", **dialect):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def as_xlsx(rows=None, top=0, left=0, **sheets):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "strings_to_formulas": False}) as book:
+        for name, lines in (sheets or {"Sheet1": rows}).items():
+            sheet = book.add_worksheet(name)
+            for index, line in enumerate(lines):
+                sheet.write_row(top + index, left, line)
+    return content.getvalue()
+
+
+def as_ods(rows, repeats=1):
+    """Each row, and each row's last cell, is written `repeats` times."""
+
+    def cell(value, count):
+        start = f'<table:table-cell table:number-columns-repeated="{count}" office:value-type='
+        if isinstance(value, str):
+            return f'{start}"string"><text:p>{escape(value)}</text:p></table:table-cell>'
+        return f'{start}"float" office:value="{value}"/>'
+
+    body = "".join(
+        f'<table:table-row table:number-rows-repeated="{repeats}">'
+        + "".join(cell(value, 1) for value in row[:-1])
+        + f"{cell(row[-1], repeats)}</table:table-row>"
+        for row in rows
+    )
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml",
+            "<office:document-content><office:body><office:spreadsheet>"
+            f'<table:table table:name="Plots">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return content.getvalue()
