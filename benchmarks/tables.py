@@ -87,3 +87,9 @@ def table_as_submission(table: Table) -> dict[str, Any]:
         "kind": table.kind,
         "variables_in": table.variables_in,
     }
+
+
+def survey_shape(plots: int) -> tuple[int, int]:
+    """Species and groups for a generated survey: 5,000 and 50 at 100,000 plots, fewer below."""
+    share = (plots / 100_000) ** 0.5
+    return 10 * round(500 * share), max(2, round(50 * share))

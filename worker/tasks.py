@@ -50,6 +50,8 @@ def consume(
     signals.worker_shutting_down.connect(lambda **_: on_stopping(), weak=False)
     # Its warning about running as root is about pickled messages, which are never accepted here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    # Celery writes plain lines there as it stops, which would break up a log of JSON.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     logging.getLogger("celery").setLevel(logging.ERROR)
     app.Worker(
         hostname=name,
@@ -103,9 +105,12 @@ def _app(_process: int) -> Celery:
 
 
 def _broker_url(redis_url: str) -> str:
-    """kombu spells a unix socket, and its database number, differently from redis-py."""
+    """Unlike redis-py, kombu checks no certificate by default, and spells sockets its own way."""
     url = urlsplit(redis_url)
-    if url.scheme != "unix":
-        return redis_url
-    query = {"virtual_host" if name == "db" else name: text for name, text in parse_qsl(url.query)}
-    return f"redis+socket://{url.netloc}{url.path}?{urlencode(query)}"
+    query = dict(parse_qsl(url.query))
+    if url.scheme == "rediss":
+        return url._replace(query=urlencode({"ssl_cert_reqs": "required"} | query)).geturl()
+    if url.scheme == "unix":
+        query["virtual_host"] = query.pop("db", "0")
+        return f"redis+socket://{url.netloc}{url.path}?{urlencode(query)}"
+    return redis_url

@@ -23,6 +23,8 @@ def json_schema(schema: type[Schema]) -> dict[str, Any]:
     assert plugin.converter is not None
     described = plugin.converter.schema2jsonschema(schema())
     for field in described["properties"].values():
+        if isinstance(field.get("type"), list):
+            field["type"] = list(dict.fromkeys(field["type"]))
         if "enum" in field and "null" in field.get("type", ()) and None not in field["enum"]:
             field["enum"] = [*field["enum"], None]
     return described

@@ -15,6 +15,8 @@ from worker.settings import MEGABYTE
 from worker.store import Store
 from worker.validation import shown
 
+_SILENCE_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Backend:
@@ -44,12 +46,17 @@ def _read_body() -> Body:
     if encoding not in ("identity", "gzip", "x-gzip"):
         raise Unreadable(f"Content-Encoding may be gzip, but not {shown(encoding)}.")
     chunks, size = [], 0
+    # gunicorn's threads would wait for ever for a client that vanished, and keep its place.
+    connection = request.environ["gunicorn.socket"]
+    connection.settimeout(_SILENCE_SECONDS)
     try:
         for chunk in iter(partial(request.stream.read, MEGABYTE), b""):
             chunks.append(chunk)
             _check_size(size := size + len(chunk))
     except OSError:
         raise Unreadable("The body broke off before its end.") from None
+    finally:
+        connection.settimeout(None)
     # A file that was cut short could otherwise be read as a smaller table.
     if size < (request.content_length or 0):
         raise Unreadable("The body is shorter than its Content-Length.")

@@ -1,0 +1,74 @@
+"""Benchmarks through the HTTP API of a private service. Run them while nothing else runs."""
+
+import sys
+from pathlib import Path
+
+import click
+from threadpoolctl import threadpool_limits
+
+from benchmarks import interfaces, quality, responsiveness, scale
+from benchmarks.contests import CONTESTS
+from worker.algorithms.problem import EFFORTS
+from worker.methods.catalogue import CATALOGUE
+
+
+def _several(*names, choices, default=None, **options):
+    default = list(choices) if default is None else default
+    return click.option(
+        *names, multiple=True, type=click.Choice(choices), default=default, **options
+    )
+
+
+_peer_seconds = click.option("--peer-seconds", default=30.0, help="For one run; 0 for no peers.")
+_plots = click.option("--plots", "sizes", multiple=True, default=[1000, 10_000, 100_000], type=int)
+
+
+@click.group(help=__doc__)
+def main():
+    threadpool_limits(1)
+
+
+@main.command("quality")
+@click.argument(
+    "folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option("--table", "names", multiple=True, help="Only these tables, by name.")
+@_several("--criterion", "criteria", choices=CONTESTS)
+@_several("--effort", "efforts", choices=EFFORTS, default=EFFORTS[:2])
+@click.option("--seeds", default=5)
+@_peer_seconds
+@click.option("--plot", type=click.Path(path_type=Path), help="Draw criterion against time.")
+def quality_command(**options):
+    """Criterion and time beside the peers', on FOLDER's CSV tables or on dune and generated ones.
+
+    The tables have species in rows. With a best_known.csv there, gaps are relative to it.
+    """
+    quality.run(**options)
+
+
+@main.command("scale")
+@_several("--method", "methods", choices=CATALOGUE)
+@_plots
+@_peer_seconds
+def scale_command(**options):
+    """Every method at three sizes: criterion, time, memory and recovery of planted structure."""
+    scale.run(**options)
+
+
+@main.command("interfaces")
+@_plots
+def interfaces_command(**options):
+    """JSON, uploads, R, the command line and every export, at three sizes."""
+    interfaces.run(**options)
+
+
+@main.command("service")
+def service_command():
+    """Start-up, latency, polls, cancelling, and the gain from a second worker."""
+    responsiveness.run()
+
+
+if __name__ == "__main__":
+    arguments = sys.argv[1:]
+    names_command = arguments and arguments[0] in (*main.commands, "--help")
+    main(arguments if names_command else ["quality", *arguments], prog_name="./run bench")

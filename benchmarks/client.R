@@ -1,0 +1,17 @@
+# Rscript client.R LONG_CSV URL LIBRARY, from the project's root.
+# Prints the seconds of one call of the R client, which is installed into LIBRARY for this.
+given <- commandArgs(trailingOnly = TRUE)
+if (!dir.exists(file.path(given[3], "vegsort"))) {
+  install.packages("clients/r", lib = given[3], repos = NULL, type = "source", quiet = TRUE)
+}
+library(vegsort, lib.loc = given[3])
+Sys.setenv(VEGSORT_URL = given[2])
+
+records <- read.csv(given[1], colClasses = c("factor", "factor", "numeric"))
+covers <- Matrix::sparseMatrix(
+  as.integer(records$plot), as.integer(records$species),
+  x = records$cover, dimnames = list(levels(records$plot), levels(records$species))
+)
+rank <- function(x) suppressWarnings(vegsort(x, "rank_simple", measure = "variance"))
+for (warm_up in 1:3) rank(covers[1:20, ])
+cat(system.time(rank(covers))[["elapsed"]])

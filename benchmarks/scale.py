@@ -1,0 +1,100 @@
+"""Every method at three sizes, on generated tables of 25 records a plot."""
+
+from functools import cache
+
+import numpy as np
+from scipy.stats import spearmanr
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.contests import peer_scores
+from benchmarks.measuring import duration, print_heading, print_row, running_bench
+from benchmarks.peers import NoResult
+from benchmarks.tables import planted_gradient, planted_groups, survey_shape
+from service.client import ServiceError
+from worker.methods.catalogue import CATALOGUE
+
+PEERS = {
+    "diagonal_seriation": "CA",
+    "ordination_seriation": "CA",
+    "distance_seriation": "QAP_LS",
+    "dendrogram_seriation": "OLO",
+    "bond_energy": "BEA_TSP",
+    "cross_partition": "SpectralCoclustering",
+    "block_seriation": "SpectralCoclustering",
+}
+
+
+def run(methods, sizes, peer_seconds):
+    print("Each cell: time, peak memory, criterion, and the agreement with the planted structure")
+    print("(ρ: rank correlation with the gradient; ARI: adjusted Rand index of the plot groups).")
+    with running_bench() as bench:
+
+        @cache
+        def planted(plots, on_gradient):
+            species, groups = survey_shape(plots)
+            table, _, truth = (
+                planted_gradient(species, plots, per_plot=27)
+                if on_gradient
+                else planted_groups(species, plots, groups, per_plot=27)
+            )
+            return table, bench.store(table), truth
+
+        print_heading("method", *(f"{survey_shape(n)[0]:,} × {n:,}" for n in sizes))
+        for method in methods:
+            on_gradient = CATALOGUE[method].family == "seriation"
+            cases = [planted(plots, on_gradient) for plots in sizes]
+            runs = [_ours(bench, method, *case) for case in cases]
+            print_row(f"`{method}`", *(cell for cell, _ in runs))
+            if peer_seconds and method in PEERS:
+                criteria = [criterion for _, criterion in runs]
+                print_row(
+                    f"— {PEERS[method]}",
+                    *_peer(bench, PEERS[method], cases, criteria, peer_seconds),
+                )
+
+
+def _params(method, table, truth):
+    groups, names = survey_shape(table.shape[1])[1], CATALOGUE[method].param_fields
+    if method == "evaluate":
+        return {"column_partition": truth.tolist()}
+    if method == "rank_by_cladogram":
+        labels = np.array(table.column_labels)
+        clades = (f"({','.join(labels[truth == group])})" for group in range(groups))
+        return {"tree": f"({','.join(clades)});"}
+    if method in ("distance_seriation", "dendrogram_seriation"):
+        return {"metric": "euclidean"}
+    return {name: groups for name in ("groups", "row_groups", "column_groups") if name in names}
+
+
+def _ours(bench, method, table, stored, truth):
+    try:
+        with bench.cost() as cost:
+            job, _ = bench.solve(method, stored, _params(method, table, truth))
+    except ServiceError as refusal:
+        return "past its limit" if refusal.status == 413 else f"refused ({refusal.status})", None
+    bench.client.request("DELETE", job["links"]["self"])
+    criterion, plots = job["result"]["criterion"], job["result"]["columns"]
+    notes = [str(cost), *([f"{criterion['value']:.6g}"] if criterion else [])]
+    if CATALOGUE[method].family == "seriation":
+        along = truth[np.array(plots["order"]) - 1]
+        notes.append(f"ρ {abs(spearmanr(along, np.arange(len(along)))[0]):.3f}")
+    elif plots["groups"] and method != "evaluate":
+        notes.append(f"ARI {adjusted_rand_score(truth, [g or 0 for g in plots['groups']]):.2f}")
+    return ", ".join(notes), criterion and criterion["name"]
+
+
+def _peer(bench, peer, cases, criteria, most_seconds):
+    gave_up = False
+    for (table, stored, _), criterion in zip(cases, criteria, strict=True):
+        if gave_up or not criterion:
+            yield "not run"
+            continue
+        groups = survey_shape(table.shape[1])[1]
+        try:
+            ((value, seconds),) = peer_scores(
+                bench, stored, table, peer, criterion, groups, 1, most_seconds
+            )
+            yield f"{duration(seconds)}, {value:.6g}"
+        except NoResult as reason:
+            gave_up = True
+            yield str(reason)
