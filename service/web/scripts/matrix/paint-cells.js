@@ -1,0 +1,136 @@
+// Paints the cells in view, with the borders of groups and blocks. A `scene` holds the cells,
+// their shading, the arrangement, and the scales `x` and `y`.
+
+import { number } from "../words.js";
+import { isDark, pixelOf } from "./shading.js";
+
+const COLOURS = { frame: "#c5ccc4", group: "#59645d", block: "#c2500f", cursor: "#1659c7" };
+const LEAST_GRIDDED_SIZE = 8;
+const LEAST_NUMBERED_SIZE = 13;
+// Where cells share a pixel, this power of their fill keeps a lone record visible.
+const FILL_POWER = 0.3;
+
+export function paintCells(context, scene, cursor) {
+  const { x, y } = scene;
+  context.save();
+  context.beginPath();
+  context.rect(x.origin - 1, y.origin - 1, x.length + 2, y.length + 2);
+  context.clip();
+  paintShades(context, scene);
+  if (Math.min(x.size, y.size) >= LEAST_GRIDDED_SIZE) paintGrid(context, scene);
+  if (Math.min(x.size, y.size) >= LEAST_NUMBERED_SIZE) paintValues(context, scene);
+  paintBorders(context, scene);
+  if (cursor) paintCursor(context, scene, cursor);
+  context.restore();
+}
+
+function eachCellInView({ cells, rows, columns, x, y }, visit) {
+  const [left, right, bottom] = [x.start, x.end, y.end];
+  for (let down = y.start; down < bottom; down++) {
+    const row = rows.indices[down];
+    for (let entry = cells.starts[row]; entry < cells.starts[row + 1]; entry++) {
+      const across = columns.places[cells.columns[entry]];
+      if (across >= left && across < right) visit(down, across, entry);
+    }
+  }
+}
+
+/** Bins of whole cells, at least a pixel wide, that keep their members as the view pans. */
+function bins(scale) {
+  const span = Math.ceil(1 / scale.size);
+  const first = Math.floor(scale.start / span);
+  return { span, first, count: Math.ceil(scale.end / span) - first };
+}
+
+/** The work goes with the records and the pixels, never with rows × columns. */
+function paintShades(context, scene) {
+  const { x, y, shading } = scene;
+  const [wide, high] = [bins(x), bins(y)];
+  const sums = new Float32Array(wide.count * high.count);
+  const counts = new Uint32Array(sums.length);
+  eachCellInView(scene, (down, across, entry) => {
+    const line = Math.floor(down / high.span) - high.first;
+    const bin = line * wide.count + Math.floor(across / wide.span) - wide.first;
+    sums[bin] += shading.shades[entry];
+    counts[bin]++;
+  });
+  const image = new ImageData(wide.count, high.count);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let bin = 0; bin < pixels.length; bin++) {
+    if (!counts[bin]) continue;
+    const fill = counts[bin] / (wide.span * high.span);
+    pixels[bin] = pixelOf((sums[bin] / counts[bin]) * fill ** FILL_POWER);
+  }
+  const bitmap = new OffscreenCanvas(wide.count, high.count);
+  bitmap.getContext("2d").putImageData(image, 0, 0);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(
+    bitmap,
+    x.pixel(wide.first * wide.span),
+    y.pixel(high.first * high.span),
+    wide.count * wide.span * x.size,
+    high.count * high.span * y.size,
+  );
+}
+
+const crisp = (pixel) => Math.round(pixel) - 0.5;
+
+function paintLines(context, { x, y }, colour, rowPlaces, columnPlaces) {
+  context.fillStyle = colour;
+  for (const place of rowPlaces) {
+    context.fillRect(x.origin, Math.round(y.pixel(place)) - 1, x.length, 1);
+  }
+  for (const place of columnPlaces) {
+    context.fillRect(Math.round(x.pixel(place)) - 1, y.origin, 1, y.length);
+  }
+}
+
+function paintGrid(context, scene) {
+  const places = ({ start, end }) => Array.from({ length: end - start }, (_, at) => start + at);
+  paintLines(context, scene, "#f1f3ef", places(scene.y), places(scene.x));
+}
+
+function paintValues(context, scene) {
+  const { x, y, cells, shading } = scene;
+  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  eachCellInView(scene, (down, across, entry) => {
+    const text = number(cells.values[entry], 2);
+    if (context.measureText(text).width > x.size - 2) return;
+    context.fillStyle = isDark(shading.shades[entry]) ? "#fff" : "#17231c";
+    context.fillText(text, x.pixel(across + 0.5) - 0.5, y.pixel(down + 0.5));
+  });
+}
+
+function paintBorders(context, scene) {
+  const { x, y, rows, columns, outlines } = scene;
+  // Borders that lie closer than a few pixels would only hide the cells.
+  const borders = ({ runs }, scale) =>
+    runs.length * 4 > scale.count * scale.size ? [] : runs.slice(1).map(({ start }) => start);
+  paintLines(context, scene, COLOURS.group, borders(rows, y), borders(columns, x));
+  paintLines(context, scene, COLOURS.frame, [y.first], [x.first]);
+  paintLines(
+    context,
+    scene,
+    COLOURS.frame,
+    [y.first + y.length / y.size],
+    [x.first + x.length / x.size],
+  );
+  context.beginPath();
+  for (const [down, across] of outlines) {
+    const [left, top] = [crisp(x.pixel(across.start)), crisp(y.pixel(down.start))];
+    context.rect(left, top, crisp(x.pixel(across.end)) - left, crisp(y.pixel(down.end)) - top);
+  }
+  Object.assign(context, { strokeStyle: COLOURS.block, lineWidth: 1.5 });
+  context.stroke();
+}
+
+function paintCursor(context, { x, y, rows, columns }, { row, column }) {
+  const [width, height] = [Math.max(x.size, 5), Math.max(y.size, 5)];
+  const left = x.pixel(columns.places[column] + 0.5) - width / 2;
+  const top = y.pixel(rows.places[row] + 0.5) - height / 2;
+  context.fillStyle = `${COLOURS.cursor}14`;
+  context.fillRect(x.origin, top, x.length, height);
+  context.fillRect(left, y.origin, width, y.length);
+  Object.assign(context, { strokeStyle: COLOURS.cursor, lineWidth: 2 });
+  context.strokeRect(left, top, width, height);
+}

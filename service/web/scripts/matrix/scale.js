@@ -1,0 +1,72 @@
+// Between places and pixels, along one side of the picture.
+
+export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+export class Scale {
+  zoom = 1;
+  // The place, with its fraction, at the near edge.
+  first = 0;
+
+  /** A cell takes at most `roomy` pixels when the whole table shows, and `largest` when zoomed. */
+  constructor(count, roomy, largest) {
+    Object.assign(this, { count, roomy, largest });
+  }
+
+  /** The cells may use `room` pixels from `origin` on. */
+  fit(origin, room) {
+    Object.assign(this, { origin, room });
+    this.panBy(0);
+  }
+
+  get fittingSize() {
+    return Math.min(this.room / this.count, this.roomy);
+  }
+
+  get size() {
+    return Math.min(this.fittingSize * this.zoom, this.largest);
+  }
+
+  get greatestZoom() {
+    return this.largest / this.fittingSize;
+  }
+
+  get length() {
+    return Math.min(this.room, this.count * this.size);
+  }
+
+  /** The places in view are from `start` up to `end`. */
+  get start() {
+    return Math.floor(this.first);
+  }
+
+  get end() {
+    return Math.min(this.count, Math.ceil(this.first + this.room / this.size));
+  }
+
+  pixel(place) {
+    return this.origin + (place - this.first) * this.size;
+  }
+
+  /** Null outside the cells. */
+  placeAt(pixel) {
+    const offset = pixel - this.origin;
+    if (offset < 0 || offset >= this.length) return null;
+    return Math.min(this.count - 1, Math.floor(this.first + offset / this.size));
+  }
+
+  panBy(pixels) {
+    this.first = clamp(this.first - pixels / this.size, 0, this.count - this.room / this.size);
+  }
+
+  /** What lies at the pixel `anchor` stays there. */
+  zoomTo(zoom, anchor = this.origin + this.length / 2) {
+    const held = this.first + (anchor - this.origin) / this.size;
+    this.zoom = zoom;
+    this.panBy(anchor - this.pixel(held));
+  }
+
+  bringIntoView(place) {
+    this.first = clamp(this.first, place + 1 - this.room / this.size, place);
+    this.panBy(0);
+  }
+}
