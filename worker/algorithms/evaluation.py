@@ -18,7 +18,7 @@ from worker.algorithms.criteria.applicability import (
     obstacle_to,
 )
 from worker.algorithms.criteria.bond_energy import bond_energy, bond_energy_rankings
-from worker.algorithms.criteria.concentration import relative_divergence
+from worker.algorithms.criteria.concentration import divergence_ranking, relative_divergence
 from worker.algorithms.criteria.psi import psi_criterion, psi_rankings
 from worker.algorithms.criteria.within_distance import within_distance, within_distance_ranking
 from worker.algorithms.distances import object_distances, object_proximities
@@ -100,7 +100,10 @@ class _Arrangement:
             return diagonal.diagonal_rankings(name, self.matrix, *self._paired())
         groups, states = (self._groups(ROWS), self._groups(COLUMNS)), self.problem.params["states"]
         if name == "relative_divergence":
-            return None, None
+            return (
+                divergence_ranking(self.matrix, *groups, ROWS),
+                divergence_ranking(self.matrix, *groups, COLUMNS),
+            )
         return (
             blocks.jackknife_ranking(name, self.matrix, *groups, ROWS, states),
             blocks.jackknife_ranking(name, self.matrix, *groups, COLUMNS, states),

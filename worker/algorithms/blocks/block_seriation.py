@@ -12,6 +12,7 @@ from worker.algorithms.blocks.block_seriation_plan import Part, Plan
 from worker.algorithms.blocks.paired_groups import WORK, Graph, graph_of, improve, pairing_of
 from worker.algorithms.blocks.paired_groups_exact import best_pairing
 from worker.algorithms.criteria.diagonal import FORMULAS, diagonal_rankings
+from worker.algorithms.distances import unit_rows
 from worker.algorithms.problem import Control, Problem
 from worker.algorithms.randomness import new_state
 from worker.algorithms.search import Candidate, Search
@@ -53,7 +54,10 @@ class BlockSeriation(Search):
         if part.continues:
             groups = self.best(earlier).arrays["groups"].astype(np.int64)
         else:
-            groups = np.concatenate([generator.permutation(n) % count for n in self.problem.shape])
+            rows, columns = (generator.permutation(size) % count for size in self.problem.shape)
+            if number % 2 == 0:
+                columns = _around_unlike_seeds(self.problem.matrix, count, generator)
+            groups = np.concatenate([rows, columns])
         if count == 1:
             return self._candidate(groups, proven=True)
         groups = self._improved(groups, part, generator, control)
@@ -128,3 +132,20 @@ class BlockSeriation(Search):
             f"Some blocks have a single row or column ({listed}): garcia_proth shrinks any block "
             "that is less than half full. The criterion modularity suits sparse tables better."
         ]
+
+
+def _around_unlike_seeds(matrix: csr_array, count: int, generator: np.random.Generator) -> Ints:
+    """Groups of columns. Each new seed is among the columns least like the earlier seeds."""
+    columns = unit_rows(presences(matrix).T)
+    rows, odds = columns.T.tocsr(), np.diff(columns.indptr) + 1.0
+    groups = generator.integers(count, size=len(odds))
+    likeness = np.zeros(len(odds))
+    for group in range(count):
+        limit = np.quantile(likeness, 0.5 / count, method="lower")
+        unlike = np.flatnonzero(likeness <= limit)
+        seed = generator.choice(unlike, p=odds[unlike] / odds[unlike].sum())
+        cosines = (columns[[seed]] @ rows).toarray()[0]
+        groups[cosines > likeness] = group
+        likeness = np.maximum(likeness, cosines)
+        groups[seed], likeness[seed] = group, np.inf
+    return groups

@@ -8,16 +8,17 @@ from worker.algorithms.problem import EFFORTS, Problem
 DEFAULT_GROUPS = 4
 ALWAYS_PROVEN_SIDE = 29
 
+# A proof's units are vectorised, and about ten times cheaper.
 _TINY_PROOF = 2e7
 _PROOF = 3e10
 _PROOF_OF_TWO_GROUPS = 2e12
 # Beyond e to this many partitions, or this many cells, no proof ends in time.
-_MAX_LOG_PARTITIONS = 50
+_MAX_LOG_PARTITIONS = 130
 _MAX_PROOF_CELLS = 30_000_000
 
 
 class Part(NamedTuple):
-    """It starts from random groups, unless it `continues` from the best so far."""
+    """It starts from new groups, unless it `continues` from the best so far."""
 
     work: float
     continues: bool = False
@@ -30,20 +31,19 @@ class Plan:
         self.groups: int = problem.params["groups"] or min(DEFAULT_GROUPS, *problem.shape)
         sweep = problem.matrix.nnz + (self.rows + self.columns) * self.groups
         # However large the table, a part must be able to reseed each group a few times.
-        least = min(12 * self.groups * sweep, 4e9)
+        least = min(12 * self.groups * sweep, 2e9)
         work = min(1.5e4 * sweep, 1.5e8)
         short, usual, long = (max(least, share * work) for share in (0.3, 1, 8))
-        proof = self._proof_work()
-        by_effort = [
-            [[Part(short, proof_work=_TINY_PROOF if self._is_tiny() else 0.0)]],
-            [[Part(usual)] * 4, [Part(usual, continues=True)] * 2],
-            [
-                *([[Part(short, True, proof)]] if proof else []),
-                [Part(long)] * 8,
-                [Part(long, continues=True)] * 2,
-            ],
-        ]
-        reached = by_effort[: EFFORTS.index(problem.effort) + 1]
+        # A large table gains more from going on than from starting afresh.
+        if least > 2 * work:
+            normal, thorough = [[Part(usual, True)] * 2] * 2, [[Part(long, True)] * 2] * 5
+        else:
+            normal = [[Part(usual)] * 4, [Part(usual, True)] * 2]
+            thorough = [[Part(long)] * 8, [Part(long, True)] * 2]
+        if proof := self._proof_work():
+            thorough.insert(0, [Part(short, True, proof)])
+        quick = [[Part(short, proof_work=_TINY_PROOF if self._is_tiny() else 0.0)]]
+        reached = [quick, normal, thorough][: EFFORTS.index(problem.effort) + 1]
         self.rounds = [parts for rounds in reached for parts in rounds]
         self.parts = [part for parts in self.rounds for part in parts]
 

@@ -49,7 +49,7 @@ class JointClusters:
     def fuse_down_to_wanted(self) -> Floats:
         """The levels of the fusions."""
         count = len(np.unique(self.owners))
-        return np.array([self._fuse_best() for _ in range(count - self._wanted)])
+        return np.array([self.fuse_best() for _ in range(count - self._wanted)])
 
     def fuse_the_rest(self) -> Floats:
         self._wanted = 1
@@ -58,7 +58,7 @@ class JointClusters:
             self._offer(cluster)
         return self.fuse_down_to_wanted()
 
-    def _fuse_best(self) -> float:
+    def fuse_best(self) -> float:
         """A new cluster weighs all its fusions, so an outdated offer can only get worse."""
         while True:
             level, _, cluster, partner, version, partner_version = heapq.heappop(self._offers)

@@ -210,11 +210,15 @@ def _reseed(graph: Graph, pairing: Pairing, side: int, group: int, random: Words
 
 @kernel
 def improve(graph: Graph, pairing: Pairing, random: Words, work: float) -> None:
-    """Disturb and descend, until the ledger shows this much work; the first descent is plain."""
+    """Disturb and descend until the ledger shows this much work.
+
+    The first descent has no disturbance, and begins with the rows.
+    """
     ledger, count = pairing.ledger, len(pairing.choosers)
     while ledger[WORK] < work:
-        side, heat = random_below(random, np.int64(2)), 0.0
+        side, heat = np.int64(0), 0.0
         if ledger[WORK] > 0:
+            side = random_below(random, np.int64(2))
             if random_unit(random) < _RESEEDING_SHARE:
                 group = random_below(random, count)
                 if random_unit(random) < 0.3:

@@ -1,6 +1,5 @@
 """Blocks in which every species and every plot is well filled (Bruelheide & Flintrop 1994)."""
 
-
 import numpy as np
 from scipy.sparse import csr_array
 

@@ -15,7 +15,7 @@ class Params(StrictSchema):
 
 def seconds(problem: Problem) -> float:
     lines = sum(problem.shape)
-    return 2e-4 * lines + 1e-7 * lines**2
+    return 7e-5 * lines + 4e-8 * lines**2
 
 
 METHOD = Method(
@@ -26,6 +26,6 @@ METHOD = Method(
     solver="worker.algorithms.blocks.centroid_effect:centroid_effect",
     seconds=seconds,
     sets_aside_empty=lambda _: (ROWS, COLUMNS),
-    limits=[SizeLimit("rows_or_columns", 8_000, "block_seriation")],
+    limits=[SizeLimit("rows_or_columns", 5_000, "block_seriation")],
     examples=[{}, {"groups": 2}, {"groups": 1}],
 )

@@ -69,7 +69,7 @@ def _seconds(problem: Problem) -> float:
     seconds = 3e-7 * cells + 5e-6 * sum(problem.shape)
     if problem.kind == "data" and not obstacle_to("linear", problem):
         frequencies = np.diff(problem.matrix.indptr).astype(np.float64)
-        seconds += 2e-8 * objects**2 + 1e-9 * frequencies @ frequencies
+        seconds += 8e-9 * objects**2 + 1e-9 * frequencies @ frequencies
     return seconds
 
 

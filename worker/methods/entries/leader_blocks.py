@@ -17,7 +17,7 @@ class Params(StrictSchema):
 
 def seconds(problem: Problem) -> float:
     pairs = seconds_for_distances(problem, ROWS) + seconds_for_distances(problem, COLUMNS)
-    return pairs + 3e-4 * sum(problem.shape)
+    return pairs + 8e-5 * sum(problem.shape)
 
 
 METHOD = Method(

@@ -32,6 +32,9 @@ METHOD = Method(
     solver="worker.algorithms.blocks.threshold_blocks:threshold_blocks",
     seconds=seconds,
     needs_variables_in=always,
-    limits=[SizeLimit("cells", 500_000_000, "block_seriation")],
+    limits=[
+        SizeLimit("cells", 500_000_000, "block_seriation"),
+        SizeLimit("variables", 20_000, "block_seriation"),
+    ],
     examples=[{}, {"threshold": 1, "min_size": 1}, {"min_size": 15}],
 )

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from tests.support.planted_blocks import block_cells, planted_blocks
+from tests.support.solving import run
+from tests.support.tables import dune, table_of
+
+
+def holds(cells, threshold):
+    return min(cells.mean(axis=0).min(), cells.mean(axis=1).min()) >= threshold - 1e-9
+
+
+@pytest.mark.parametrize("table", [dune(), planted_blocks(70, 50, 5, 0.6, 0.1)[0]])
+@pytest.mark.parametrize(("threshold", "least"), [(0.6, 3), (0.3, 4), (1, 2), (0.5, 1)])
+def test_blocks_reach_the_threshold_and_no_plot_can_be_added(table, threshold, least):
+    result = run("threshold_blocks", table, {"threshold": threshold, "min_size": least})
+    present, blocks = table.values.toarray() > 0, result["blocks"]
+    for block in blocks:
+        assert holds(block_cells(present, block), threshold)
+        assert min(len(block["rows"]), len(block["columns"])) >= least
+        for plot in set(range(1, table.shape[1] + 1)) - set(block["columns"]):
+            wider = block | {"columns": [*block["columns"], plot]}
+            assert not holds(block_cells(present, wider), threshold)
+    species = [row for block in blocks for row in block["rows"]]
+    assert len(species) == len(set(species)) > 0
+    inside = sum(block_cells(present, block).sum() for block in blocks)
+    assert result["details"]["covered"] == pytest.approx(inside / present.sum())
+
+
+def test_each_plot_is_placed_with_its_first_block():
+    result = run("threshold_blocks", dune())
+    plots = result["columns"]
+    for plot, group in enumerate(plots["groups"], 1):
+        own = [f"block {n}" for n, b in enumerate(result["blocks"], 1) if plot in b["columns"]]
+        assert plots["group_names"][group - 1] == [*own, "no block"][0]
+
+
+def test_planted_blocks_are_recovered():
+    table, rows, columns = planted_blocks(48, 40, 4, fill=0.95, noise=0.03)
+    found = [
+        (block["rows"], block["columns"]) for block in run("threshold_blocks", table)["blocks"]
+    ]
+    planted = [
+        tuple((np.flatnonzero(side == group) + 1).tolist() for side in (rows, columns))
+        for group in range(4)
+    ]
+    assert sorted(found) == sorted(planted)
+
+
+def test_says_so_when_there_is_no_block():
+    result = run("threshold_blocks", table_of(np.eye(6)))
+    assert result["blocks"] == []
+    assert "No block of at least 3 × 3" in result["warnings"][0]
