@@ -9,18 +9,19 @@ from scipy.sparse import csr_array
 from scipy.special import xlogy
 
 from worker.algorithms.arrays import Floats2D, presences
-from worker.algorithms.blocks.partitioning.layout import weighted
-from worker.algorithms.blocks.partitioning.partitioner import Partitioner
-from worker.algorithms.blocks.partitioning.plan import Counts, Fixed
+from worker.algorithms.blocks.partitioning.layout import Weighted, weighted
+from worker.algorithms.blocks.partitioning.partitioner import Found, Partitioner
+from worker.algorithms.blocks.partitioning.plan import CLOSER_LOOK, Counts, Fixed
 from worker.algorithms.criteria.blocks import is_sparse
 from worker.algorithms.problem import Control, Problem
 
 NO_STRUCTURE = (
-    "A single block (1 × 1) scores higher than any of the group counts tried, so the table shows "
-    "no clear group structure."
+    "A single block (1 × 1) scores higher than any of the group counts tried, so the table's "
+    "group structure is weak, or the table too small to confirm it."
 )
 # A χ²/T this small is rounding error: the rows are proportional.
 _NO_INERTIA = 1e-12
+_MOST_CLOSER_LOOKS = 4
 
 
 class Scan(NamedTuple):
@@ -47,7 +48,7 @@ def scan_counts(
 
     The score is L/φ + Σ n_g ln(n_g/n) + Σ m_h ln(m_h/m) − ½[(p−1) ln n + (q−1) ln m + pq ln nm],
     with L = Σ S_gh ln(S_gh·T / (S_g·S_h)) over the block sums, and φ = χ²(X) / ((n−1)(m−1)).
-    Each partition starts from its neighbour's. No seed or effort enters, only the table.
+    No seed or effort enters, only the table.
     """
     matrix, fixed = _without_empty(presences(matrix) if is_sparse(matrix) else matrix, fixed)
     table = weighted(matrix, "chi_square", "presence", fixed)
@@ -55,31 +56,76 @@ def scan_counts(
         sorted({min(count, items) for count in counts}) if groups is None else [items]
         for counts, groups, items in zip(tried, fixed, table.shape, strict=True)
     )
-    path = [
-        (rows, columns)
-        for turn, rows in enumerate(row_counts)
-        for columns in column_counts[:: -1 if turn % 2 else 1]
-    ]
-    most = row_counts[-1], column_counts[-1]
-    partitioner = Partitioner(table, most, np.random.default_rng(0), Control(control.deadline))
-    partitioner.build(path[0])
-    inertia, freedom = table.most_worth - 1, math.prod(items - 1 for items in matrix.shape)
-    inverse_dispersion = freedom / (inertia * table.factor) if inertia > _NO_INERTIA else 0.0
-    lines = []
-    for counts in path:
-        found = partitioner.step(counts, budget=partitioner.plan(counts).scan_work)
-        sizes = [
-            side.sizes[:count] if groups is None else np.bincount(groups)
-            for side, count, groups in zip(partitioner.sides, counts, fixed, strict=True)
-        ]
-        score = _information(partitioner.block_sums()) * inverse_dispersion - _penalty(
-            sizes, matrix.shape
+    scanner = _Scanner(matrix, table, fixed, (row_counts[-1], column_counts[-1]), control)
+    scanner.merge_down(row_counts, column_counts)
+    scanner.look_closer()
+    return scanner.scan()
+
+
+class _Trial(NamedTuple):
+    found: Found
+    score: float
+
+
+class _Scanner:
+    """Keeps the best χ² partition seen for each pair of counts."""
+
+    def __init__(
+        self, matrix: csr_array, table: Weighted, fixed: Fixed, most: Counts, control: Control
+    ) -> None:
+        self.shape, self.table, self.fixed, self.control = matrix.shape, table, fixed, control
+        generator = np.random.default_rng(0)
+        self.partitioner = Partitioner(table, most, generator, Control(control.deadline))
+        inertia, freedom = table.most_worth - 1, math.prod(items - 1 for items in matrix.shape)
+        self.inverse_dispersion = (
+            freedom / (inertia * table.factor) if inertia > _NO_INERTIA else 0.0
         )
-        lines.append((*counts, max(table.offset + table.factor * found.worth, 0), score))
-        control.report(len(lines) / len(path))
-        if control.out_of_time():
-            break
-    return Scan(np.array(sorted(lines)), -0.5 * math.log(math.prod(matrix.shape)))
+        self.trials: dict[Counts, _Trial] = {}
+
+    def merge_down(self, row_counts: list[int], column_counts: list[int]) -> None:
+        """From the finest partition, since a good merge is easier to find than a good split."""
+        most = row_counts[-1], column_counts[-1]
+        budget = CLOSER_LOOK * self.partitioner.plan(most).scan_work
+        start = self.partitioner.explore(most, 2 * budget)[0]
+        for rows in reversed(row_counts):
+            self.partitioner.load(start.rows, start.columns)
+            for columns in reversed(column_counts):
+                self._try((rows, columns), 1)
+                self.control.report(len(self.trials) / (len(row_counts) * len(column_counts)))
+                if self.control.out_of_time():
+                    return
+            start = self.trials[rows, most[1]].found
+
+    def look_closer(self) -> None:
+        """Search longer at the best counts and next to them, and follow the best if it moves."""
+        seen: set[Counts] = set()
+        while (best := self.scan().best) not in seen and len(seen) < _MOST_CLOSER_LOOKS:
+            seen.add(best)
+            for down, across in ((0, 0), (1, 1), (-1, -1), (1, 0), (0, 1), (-1, 0), (0, -1)):
+                counts = best[0] + down, best[1] + across
+                if counts in self.trials and not self.control.out_of_time():
+                    self.partitioner.load(*self.trials[best].found[1:])
+                    self._try(counts, CLOSER_LOOK)
+
+    def scan(self) -> Scan:
+        table = self.table
+        lines = [
+            (*counts, max(table.offset + table.factor * trial.found.worth, 0), trial.score)
+            for counts, trial in self.trials.items()
+        ]
+        return Scan(np.array(sorted(lines)), -0.5 * math.log(math.prod(self.shape)))
+
+    def _try(self, counts: Counts, share: int) -> None:
+        partitioner = self.partitioner
+        found = partitioner.step(counts, budget=share * partitioner.plan(counts).scan_work)
+        if counts in self.trials and self.trials[counts].found.worth >= found.worth:
+            return
+        sizes = [
+            np.bincount(own if given is None else given)
+            for own, given in zip(found[1:], self.fixed, strict=True)
+        ]
+        fit = _information(partitioner.block_sums()) * self.inverse_dispersion
+        self.trials[counts] = _Trial(found, fit - _penalty(sizes, self.shape))
 
 
 def by_counts(lines: list[dict[str, Any]], problem: Problem) -> list[dict[str, Any]]:

@@ -17,7 +17,7 @@ from worker.algorithms.randomness import random_below, random_unit
 # above average in the partner's group; those that hold as much of the partner as it does, in its
 # group or in any; or its group in an earlier partition.
 _ALONE, _ABOVE_AVERAGE, _SHARING_IN_GROUP, _SHARING, _BORROWED = range(5)
-_BORROWING_ODDS = 0.3
+_EXCLUSIVE_ODDS = _BORROWING_ODDS = 0.3
 
 
 @inner
@@ -97,10 +97,12 @@ def open_groups(
     The best χ² often has a few rows and columns that hold little but each other. No move on one
     side gains by forming them, so the cell is often one that weighs heavily in both its items.
     """
-    contestants = int(len(other.groups) ** (random_unit(random) ** 2))
+    contestants = int(len(other.groups) ** random_unit(random))
     partner = _pick_item(other, random, contestants)
     cell = _pick_cell(other, side, random, partner, 1 << random_below(random, 5))
     kind, partner_kind = random_below(random, _BORROWED), random_below(random, _SHARING_IN_GROUP)
+    if on_side and on_other and random_unit(random) < _EXCLUSIVE_ODDS:
+        kind, partner_kind = _SHARING, _ALONE
     if cell < 0:
         item, kind = random_below(random, len(side.groups)), min(kind, _ABOVE_AVERAGE)
     else:

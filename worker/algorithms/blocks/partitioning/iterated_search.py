@@ -17,7 +17,9 @@ from worker.algorithms.blocks.partitioning.state import (
 from worker.algorithms.compiled import inner, kernel
 from worker.algorithms.randomness import random_below, random_unit
 
-_HEATING_ODDS, _MOST_HEAT = 0.12, 1.2
+# Entropy's optima differ in many single items, which heat frees; the others' in whole groups.
+_HEATING_ODDS_FOR_ENTROPY, _HEATING_ODDS = 0.15, 0.05
+_MOST_HEAT = 1.2
 _SWEEPS_BEFORE_MERGING = 3
 _MOST_TRIES = 64
 
@@ -83,7 +85,9 @@ def improve(
             return best, work
         goal = current + slack * math.log(1 - random_unit(random))
         side, other = (rows, columns) if random_below(random, 2) else (columns, rows)
-        if random_unit(random) < _HEATING_ODDS:
+        if random_unit(random) < (
+            _HEATING_ODDS_FOR_ENTROPY if scoring.is_entropy else _HEATING_ODDS
+        ):
             heat = _MOST_HEAT * (0.2 + 0.8 * random_unit(random))
         else:
             heat = 0.0

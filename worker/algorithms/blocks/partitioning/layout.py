@@ -36,6 +36,16 @@ class Weighted(NamedTuple):
     def shape(self) -> Counts:
         return len(self.masses[0]), len(self.masses[1])
 
+    @property
+    def least_worth(self) -> float:
+        """That of a single block."""
+        size = self.masses[0].sum() * self.masses[1].sum()
+        totals = np.array([layer.data.sum() for layer in self.layers])
+        if not self.is_entropy:
+            return float(totals[0] ** 2 / size)
+        totals = np.append(totals, size - totals.sum())
+        return float(xlogy(totals, totals / size).sum())
+
 
 def weighted(matrix: csr_array, criterion: str, states: str, fixed: Fixed) -> Weighted:
     masses = [np.ones(items) for items in matrix.shape]

@@ -17,7 +17,9 @@ from worker.algorithms.blocks.partitioning.layout import (
     set_groups,
 )
 from worker.algorithms.blocks.partitioning.plan import Counts, Plan, with_spares
+from worker.algorithms.blocks.partitioning.spectral_start import spectral_groups
 from worker.algorithms.blocks.partitioning.state import Grouping, Walk
+from worker.algorithms.criteria.blocks import is_sparse
 from worker.algorithms.problem import Control
 from worker.algorithms.randomness import new_state
 
@@ -28,6 +30,8 @@ _MOST_FRESH_RUNS = 4
 _SWEEPS_PER_RUN = 600
 # The loss that a run often accepts, as a share of what an average item adds to the criterion.
 _SLACK = 0.5
+# In items × groups.
+_SPECTRAL_FROM = 50_000
 
 
 class Found(NamedTuple):
@@ -52,7 +56,7 @@ class Partitioner:
         self.scoring, self.screen = new_scoring(table, room), new_screen(room, features)
         rows, columns = (np.zeros(items, np.int64) for items in table.shape)
         self.walk = Walk(memory, np.empty_like(memory), rows, columns, new_state(generator))
-        self._least_worth = -math.inf
+        self.generator = generator
         self._span = (0, 1)
 
     def plan(self, counts: Counts) -> Plan:
@@ -77,7 +81,8 @@ class Partitioner:
         fresh: list[Found] = []
         while len(fresh) < runs and not (fresh and self.control.out_of_time()):
             end = self.work + share
-            fresh.append(self._run(counts, self.build(counts), end, ()))
+            start = self.build(counts, not fresh and self._needs_spectral_start(counts))
+            fresh.append(self._run(counts, start, end, ()))
         own = self._recombine(counts, fresh, share) if runs > 1 else fresh[0]
         own = self._polish(counts, own, budget)
         if not earlier:
@@ -85,21 +90,29 @@ class Partitioner:
         best = self._recombine(counts, [*earlier, own], share)
         return own, self._polish(counts, best, budget)
 
-    def build(self, counts: Counts) -> Found:
-        """Grow more groups than are wanted from a single one, and then merge the surplus."""
+    def build(self, counts: Counts, spectral: bool = False) -> Found:
+        """Make more groups than are wanted, by splitting or from scores, and merge the surplus."""
         shape = self.table.shape
-        now = [items if count == items else 1 for count, items in zip(counts, shape, strict=True)]
-        self._load(*map(first_partition, shape, now))
-        self._least_worth = self.step(now, 0).worth
-        for tops in (list(map(with_spares, counts, shape)), list(counts)):
-            while now != tops:
+        most = list(map(with_spares, counts, shape))
+        if spectral:
+            self.load(*spectral_groups(self.table.layers[0], most, self.generator))
+        else:
+            now = [
+                items if count == items else 1 for count, items in zip(counts, shape, strict=True)
+            ]
+            self.load(*map(first_partition, shape, now))
+        now = [int(side.count[0]) for side in self.sides]
+        for tops in (most, list(counts)):
+            while True:
                 now = [
                     min(top, count + 1 + count // 3) if count <= top else (count + top) // 2
                     for count, top in zip(now, tops, strict=True)
                 ]
-                self.step(now, 0 if self.control.out_of_time() else _BUILDING_SWEEPS)
+                found = self.step(now, 0 if self.control.out_of_time() else _BUILDING_SWEEPS)
                 self._report(None)
-        return self.step(counts, 0)
+                if now == tops:
+                    break
+        return found
 
     def step(
         self,
@@ -125,7 +138,7 @@ class Partitioner:
         """The best of all partitions, and whether there was time to try them all."""
         plan, best, finished = self.plan(counts), -math.inf, False
         self._span = (self.work, int(plan.partitions * plan.partition_work))
-        self._load(*map(first_partition, self.table.shape, counts))
+        self.load(*map(first_partition, self.table.shape, counts))
         steps = 1 + 4 * _SLICE_WORK // plan.partition_work
         rows, columns = self._wanting(counts)
         while True:
@@ -135,14 +148,23 @@ class Partitioner:
             if finished or self.control.out_of_time():
                 return self._found(best), finished
 
+    def _needs_spectral_start(self, counts: Counts) -> bool:
+        matrix = self.table.layers[0]
+        both_move = all(
+            1 < count < items for count, items in zip(counts, matrix.shape, strict=True)
+        )
+        is_large = max(counts) * sum(matrix.shape) > _SPECTRAL_FROM
+        suits = len(self.table.layers) == 1 and matrix.nnz and is_sparse(matrix)
+        return bool(both_move and is_large and suits and not self.control.out_of_time())
+
     def _recombine(self, counts: Counts, parents: Sequence[Found], budget: int) -> Found:
         best = best_of(parents)
-        self._load(best.rows, best.columns)
+        self.load(best.rows, best.columns)
         return self._run(counts, best, self.work + budget, [p for p in parents if p is not best])
 
     def _run(self, counts: Counts, best: Found, end: int, donors: Sequence[Found]) -> Found:
         self._borrow_from(donors)
-        stake = min(best.worth - self._least_worth, self.table.most_worth - best.worth)
+        stake = min(best.worth - self.table.least_worth, self.table.most_worth - best.worth)
         slack = _SLACK * max(stake, 0.0) / sum(self.table.shape)
         while not self.control.out_of_time():
             found = self.step(counts, budget=min(end - self.work, _SLICE_WORK), slack=slack)
@@ -156,13 +178,13 @@ class Partitioner:
     def _polish(self, counts: Counts, found: Found, budget: int) -> Found:
         """Make sure that no single move is better: for entropy, the screen can miss one."""
         plan = self.plan(counts)
-        affordable = 3 * sum(plan.shape) * math.prod(counts) * plan.layers <= budget // 3
+        affordable = 3 * sum(plan.shape) * math.prod(counts) * plan.layers <= budget // 12
         if not (self.table.is_entropy and affordable) or self.control.out_of_time():
             return found
-        self._load(found.rows, found.columns)
+        self.load(found.rows, found.columns)
         return self.step(counts, exhaustive=True)
 
-    def _load(self, *groups: Ints) -> None:
+    def load(self, *groups: Ints) -> None:
         set_groups(self.sides, self.walk.memory, (groups[0], groups[1]))
 
     def _wanting(self, counts: Sequence[int]) -> list[Grouping]:

@@ -16,6 +16,8 @@ Fixed = tuple[Ints | None, Ints | None]
 SIDES = ("row", "column")
 SCANNED_COUNTS = range(2, 13)
 COMPARED_COUNTS = range(2, 7)
+# How many times as long a scan searches around its best counts.
+CLOSER_LOOK = 12
 SECONDS_PER_WORK = 2.7e-9
 
 ROUNDS: dict[Effort, list[int]] = {"quick": [1], "normal": [1, 2, 2], "thorough": [1, 2, 2, 4, 4]}
@@ -44,16 +46,22 @@ class Plan:
         return cls((rows, columns), min(matrix.nnz, rows * columns * layers), counts, layers)
 
     @property
-    def sweep_work(self) -> int:
-        """One sweep of both sides, with its share of moves."""
+    def screen_work(self) -> int:
+        """One sweep of both sides in which nothing moves."""
         blocks = math.prod(self.counts) * self.layers
-        return 600 + 12 * blocks + sum(self.shape) * (5 + blocks // 24) + self.cells // 3
+        return 600 + 12 * blocks + sum(self.shape) * (5 + blocks // 24)
+
+    @property
+    def sweep_work(self) -> int:
+        return self.screen_work + self.cells // 3
 
     def part_work(self, number: int) -> int:
-        work = self.sweep_work * min(max(25 * sum(self.shape), 1000), 12_000)
+        work = self.screen_work * min(max(sum(self.shape) ** 2 // 2, 1000), 16_000)
         work = min(work, int(_AMPLE_WORK**0.8 * work**0.2))
         if number < _FIRST_NORMAL_PART:
-            return min(work // 2, max(6_000_000, 80 * self.sweep_work))
+            return min(
+                work // 2, max(6_000_000, min(150 * self.sweep_work, 250 * self.screen_work))
+            )
         return work if number < _FIRST_THOROUGH_PART else 3 * work
 
     def work(self, effort: Effort) -> int:
@@ -62,7 +70,7 @@ class Plan:
     @property
     def scan_work(self) -> int:
         """For this one pair of counts."""
-        return min(25 * self.sweep_work, 12_000_000)
+        return min(10 * self.sweep_work, 6_000_000)
 
     @property
     def partition_work(self) -> int:
