@@ -1,5 +1,7 @@
 """Rows and columns clustered apart, each in its tree's optimal leaf order, and cut into groups."""
 
+from itertools import islice
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -12,7 +14,9 @@ from worker.algorithms.seriation.facing import facing_the_diagonal
 from worker.algorithms.solution import Dendrogram, Side, Solution
 from worker.algorithms.trees import cluster, cut, flipped
 
-MOST_CHOSEN_GROUPS = 12
+_MOST_CHOSEN_GROUPS = 50
+_CUTS_TRIED = 11
+_LARGEST_SHARE = 0.9
 
 
 class _Clustered:
@@ -45,11 +49,14 @@ def two_way_clustering(problem: Problem, control: Control) -> Solution:
 
 
 def _clearest_count(distances: Floats2D, tree: Floats2D) -> int:
-    """The cut with the widest mean silhouette; one group if all items are alike."""
-    counts = range(2, min(MOST_CHOSEN_GROUPS, len(distances)) + 1)
+    """The cut with the widest mean silhouette, among the first that do more than shed outliers."""
     if not distances.any():
         return 1
-    return max(counts, key=lambda count: _mean_silhouette(distances, cut(tree, count)))
+    counts = range(2, min(_MOST_CHOSEN_GROUPS, len(distances)) + 1)
+    most_in_one = _LARGEST_SHARE * len(distances)
+    dividing = (count for count in counts if np.bincount(cut(tree, count)).max() <= most_in_one)
+    tried = list(islice(dividing, _CUTS_TRIED)) or counts[:_CUTS_TRIED]
+    return max(tried, key=lambda count: _mean_silhouette(distances, cut(tree, count)))
 
 
 def _mean_silhouette(distances: Floats2D, groups: Ints) -> float:

@@ -19,9 +19,13 @@ def linear(proximities: Floats2D, order: Ints) -> float:
 
 def linear_shares(proximities: Floats2D, order: Ints) -> Floats:
     """Each object's half of the terms of its pairs."""
-    height = max(1, _CELLS_AT_ONCE // len(order))
-    strips = (proximities[top : top + height] for top in range(0, len(order), height))
-    return linear_shares_of_strips(strips, order)
+    return linear_shares_of_strips(strips_of(proximities), order)
+
+
+def strips_of(matrix: Floats2D) -> Iterable[Floats2D]:
+    """A few rows at a time, so that temporary arrays stay small."""
+    height = max(1, _CELLS_AT_ONCE // len(matrix))
+    return (matrix[top : top + height] for top in range(0, len(matrix), height))
 
 
 def linear_shares_of_strips(strips: Iterable[Floats2D], order: Ints) -> Floats:

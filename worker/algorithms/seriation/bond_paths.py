@@ -14,7 +14,7 @@ from worker.algorithms.problem import Control
 from worker.algorithms.randomness import new_state
 from worker.algorithms.seriation.tour_moves import Graph, Tour, new_scratch, shorten_tour
 
-_NEIGHBOURS = 8
+_NEIGHBOURS = 12
 _BALANCING_SWEEPS = 20
 _STEPS_PER_SLICE = 30_000
 _ROWS_AT_ONCE = 256
@@ -31,8 +31,8 @@ class BondPaths:
         for strip in distance_strips(with_zeros, "euclidean"):
             costs[top : top + len(strip)] = np.square(strip, out=strip)
             top += len(strip)
+        self.tolerance = 1e-13 * float(costs.max())
         self.graph = _graph(costs)
-        self.tolerance = 1e-9 * float(np.abs(self.graph.neighbour_costs).max())
 
     def nearest_neighbour_order(self, generator: np.random.Generator) -> Ints:
         costs = self.graph.costs

@@ -25,7 +25,7 @@ class BondEnergy(Search):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.plan = bond_plan(problem.effort)
+        self.plan = bond_plan(sum(problem.shape), problem.effort)
         self.matrices = (problem.matrix, problem.matrix.T)
 
     @cached_property

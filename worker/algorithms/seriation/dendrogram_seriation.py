@@ -101,24 +101,29 @@ def _without_polytomies(tree: GivenTree, distances: Floats2D) -> GivenTree:
     if tree.is_binary:
         return tree
     node_of = list(range(tree.objects))
-    members = {node: [node] for node in node_of}
+    members = {node: np.array([node]) for node in node_of}
     forks: list[list[int]] = []
     heights: list[float] = []
     for fork, height in zip(tree.forks, tree.heights, strict=True):
-        branches = sorted(fork, key=lambda node: members[node][0])
+        branches = sorted(fork, key=lambda node: (len(members[node]), members[node][0]))
         groups = [members.pop(node) for node in branches]
-        joined = [item for group in groups for item in group]
-        pairs = [[0, 1]]
-        if len(fork) > 2:
-            sizes = np.array([len(group) for group in groups])
-            averaging = membership(np.repeat(np.arange(len(fork)), sizes)) / sizes[:, None]
-            means = averaging @ (averaging @ distances[np.ix_(joined, joined)]).T
-            pairs = cluster(means, "average")[:, :2].astype(np.int64).tolist()
+        pairs = [[0, 1]] if len(fork) == 2 else _pairs_by_mean_distance(groups, distances)
         nodes = [node_of[node] for node in branches]
         for first, second in pairs:
             nodes.append(tree.objects + len(forks))
             forks.append([nodes[first], nodes[second]])
             heights.append(height)
-        members[len(node_of)] = joined
+        members[len(node_of)] = np.sort(np.concatenate(groups))
         node_of.append(nodes[-1])
     return GivenTree(tree.objects, forks, heights)
+
+
+def _pairs_by_mean_distance(groups: list[Ints], distances: Floats2D) -> list[list[int]]:
+    group_of = np.full(len(distances), -1)
+    for number, group in enumerate(groups):
+        group_of[group] = number
+    averaging = (membership(group_of) / np.array([[len(group)] for group in groups])).tocsr()
+    # Clustering reads only the upper triangle, which spares the rows of the last, largest group.
+    means = np.zeros((len(groups), len(groups)))
+    means[:-1] = averaging[:-1] @ distances @ averaging.T
+    return cluster(means, "average")[:, :2].astype(np.int64).tolist()

@@ -1,11 +1,17 @@
 """Seriation of objects by `linear` = Σ_{i<j} d_ij·|i − j| (Podani, chapter 8)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from worker.algorithms.criteria.linear import linear_sense, linear_shares_of_strips, share_ranking
+from worker.algorithms.arrays import Floats, Floats2D, Ints
+from worker.algorithms.criteria.linear import (
+    linear_sense,
+    linear_shares_of_strips,
+    share_ranking,
+    strips_of,
+)
 from worker.algorithms.distances import object_proximities, proximity_strips
 from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.search import Candidate, Search
@@ -14,6 +20,10 @@ from worker.algorithms.seriation.linear_exact import exact_linear_order
 from worker.algorithms.seriation.linear_order import Weights
 from worker.algorithms.seriation.plans import linear_plan, parts_of
 from worker.algorithms.solution import Criterion, Side, Solution
+
+# Up to this many objects the matrix is kept in double precision too. Past it, the rounding errors
+# of single precision cancel out in a part's value.
+_MOST_KEPT_WHOLE = 1000
 
 
 class DistanceSeriation(Search):
@@ -26,8 +36,12 @@ class DistanceSeriation(Search):
         self.parts = parts_of(self.plan)
 
     @cached_property
+    def proximities(self) -> Floats2D:
+        return object_proximities(self.problem)
+
+    @cached_property
     def weights(self) -> Weights:
-        return Weights(proximity_strips(self.problem), self.count, self.sign)
+        return Weights(self._strips(), self.count, self.sign)
 
     def rounds(self) -> list[int]:
         return [len(parts) for parts in self.plan]
@@ -46,21 +60,29 @@ class DistanceSeriation(Search):
     ) -> Candidate:
         part = self.parts[number]
         if part.way == "exact":
-            proximities = object_proximities(self.problem)
-            order = facing_forward(exact_linear_order(self.sign * proximities))
-            value = float(linear_shares_of_strips([proximities], order).sum())
-            return Candidate(value, {"order": order}, proven=True)
+            order = facing_forward(exact_linear_order(self.sign * self.proximities))
+            return Candidate(float(self._shares(order).sum()), {"order": order}, proven=True)
         if part.way == "fresh":
             start = generator.permutation(self.count)
         else:
             start = self.best(earlier).arrays["order"]
         order, value = self.weights.improve(start, part.work, generator, control)
+        if self.count <= _MOST_KEPT_WHOLE:
+            value = float(self._shares(order).sum())
         return Candidate(value, {"order": order})
 
     def finish(self, best: Candidate) -> Solution:
         order = best.arrays["order"]
-        shares = linear_shares_of_strips(proximity_strips(self.problem), order)
+        shares = self._shares(order)
         return Solution(
             columns=Side(order, ranking=share_ranking(shares, self.sense)),
             criterion=Criterion("linear", float(shares.sum()), self.sense, best.proven),
         )
+
+    def _shares(self, order: Ints) -> Floats:
+        return linear_shares_of_strips(self._strips(), order)
+
+    def _strips(self) -> Iterable[Floats2D]:
+        if self.count <= _MOST_KEPT_WHOLE:
+            return strips_of(self.proximities)
+        return proximity_strips(self.problem)

@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from worker.algorithms.arrays import Floats, Ints, Words
+from worker.algorithms.casts import signed
 from worker.algorithms.compiled import inner, inner_simd, kernel
 from worker.algorithms.randomness import random_below
 
 _WORK_PER_FORK = 20
+_KICKS_PER_SUBTREE = 4
 
 
 class Forks(NamedTuple):
@@ -56,7 +58,7 @@ def _sweep(
     """
     for fork in range(top, forks.ends[top]):
         field[fork] = outer[fork]
-    value, changed, unshifted = 0.0, False, np.int64(0)
+    value, changed, unshifted = 0.0, False, signed(0)
     for fork in range(top, forks.ends[top]):
         second, end, offset = forks.seconds[fork], forks.ends[fork], forks.offsets[fork]
         first_pull = _dot(field, unshifted, signs, fork + 1, second)
@@ -99,14 +101,14 @@ def _descend(
 @kernel
 def kick_and_descend(
     forks: Forks, signs: Floats, scratch: Floats, tolerance: float, budget: int, state: Words
-) -> float:
-    """Iterated local search in random subtrees; returns the value. `scratch` has 3 per fork."""
+) -> None:
+    """Iterated local search in random subtrees. `scratch` has three numbers per fork."""
     count = len(signs)
     trial, outer, field = scratch[:count], scratch[count : 2 * count], scratch[2 * count :]
-    root, nothing = np.int64(0), np.int64(-1)
+    root, nothing = signed(0), signed(-1)
     work = 0
     while True:
-        top = random_below(state, count) if 0 < work < budget else root
+        top = signed(random_below(state, count)) if 0 < work < budget else root
         end = forks.ends[top]
         for fork in range(top, end):
             outer[fork] = 0.0
@@ -117,11 +119,12 @@ def kick_and_descend(
             work += end - top + 4
         value, spent = _descend(forks, top, nothing, signs, outer, field, tolerance)
         if work >= budget and top == root:
-            return value
+            return
         work += spent
-        for _ in range(4):
+        for _ in range(_KICKS_PER_SUBTREE):
             for fork in range(top, end):
                 trial[fork] = signs[fork]
+            # Flip or mirror a fork near the top, and hold it while the others adapt.
             held, goal = top, top + random_below(state, end - top)
             while held != goal and random_below(state, 4):
                 held = held + 1 if goal < forks.seconds[held] else forks.seconds[held]

@@ -11,12 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from worker.algorithms.arrays import Floats, Indices, Singles2D, Words
+from worker.algorithms.casts import signed
 from worker.algorithms.compiled import inner, kernel
 from worker.algorithms.randomness import random_below, random_unit
 
 # A near scan gives up this many places after the best one.
-_NEAR = 6
+_NEAR = 8
 _WORK_PER_SCAN = 12
+_KINDS_OF_KICK = 5
+_SCATTER, _SHUFFLE, _TURN, _SHIFT, _SHIFT_AND_TURN = range(_KINDS_OF_KICK)
 
 
 class Line(NamedTuple):
@@ -80,7 +83,7 @@ def _sweep(weights: Singles2D, line: Line, reach: int, tolerance: float) -> tupl
 def _settle_nearby(weights: Singles2D, line: Line, tolerance: float) -> tuple[float, int]:
     total, work = 0.0, 0
     while True:
-        gain, spent = _sweep(weights, line, np.int64(_NEAR), tolerance)
+        gain, spent = _sweep(weights, line, signed(_NEAR), tolerance)
         total, work = total + gain, work + spent
         if gain == 0:
             return total, work
@@ -100,30 +103,32 @@ def _break_near(balances: Floats, place: int, radius: int) -> int:
 
 @inner
 def _kick(weights: Singles2D, line: Line, state: Words) -> tuple[float, int]:
-    """Scatter some objects, or turn a stretch round, or move it, turned or not."""
+    """Scatter some objects, or shuffle, turn or shift a stretch. Returns the gain and the work."""
     count = len(line.order)
     length = int(2 * (count / 2) ** np.sqrt(random_unit(state)))
-    kind = random_below(state, 5)
+    kind = random_below(state, _KINDS_OF_KICK)
     gain = 0.0
-    if kind == 0:
+    if kind == _SCATTER:
         for _ in range(length // 2 + 1):
-            gain += _move(weights, line, random_below(state, count), random_below(state, count))
+            source, target = signed(random_below(state, count)), signed(random_below(state, count))
+            gain += _move(weights, line, source, target)
         return gain, length * count // 6
-    radius = random_below(state, length // 2 + 1)
-    start = random_below(state, count - length + 1)
+    radius = signed(random_below(state, length // 2 + 1))
+    start = signed(random_below(state, count - length + 1))
     end = _break_near(line.balances, start + length, radius)
     start = min(_break_near(line.balances, start, radius), end)
     target = start
-    if kind > 2:
-        target = _break_near(line.balances, random_below(state, count + 1), radius)
-    turned = kind < 4
+    if kind in (_SHIFT, _SHIFT_AND_TURN):
+        target = _break_near(line.balances, signed(random_below(state, count + 1)), radius)
     for moved in range(end - start):
+        # The next object's place among those already moved.
+        rank = (
+            signed(random_below(state, moved + 1)) if kind == _SHUFFLE else moved * (kind == _SHIFT)
+        )
         if target < end:
-            gain += _move(
-                weights, line, start + moved, min(target, start) + (0 if turned else moved)
-            )
+            gain += _move(weights, line, start + moved, min(target, start) + rank)
         else:
-            gain += _move(weights, line, start, target - 1 - (moved if turned else 0))
+            gain += _move(weights, line, start, target - 1 - moved + rank)
     return gain, (end - start) * abs(target - (start + end) // 2)
 
 

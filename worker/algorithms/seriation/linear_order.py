@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from worker.algorithms.arrays import Floats2D, Ints, Singles2D
+from worker.algorithms.criteria.linear import strips_of
 from worker.algorithms.problem import Control
 from worker.algorithms.randomness import new_state
 from worker.algorithms.seriation.facing import facing_forward
@@ -20,6 +21,10 @@ _INSTANTLY_EXACT = 12
 _WORK_PER_SLICE = 50_000_000
 _NARROWEST_WINDOW = 48
 _NARROWING = 4
+# In wider windows, kicks are too few and too slow to pay.
+_WIDEST_WINDOW = 3000
+_RUNS = 150
+_MOST_WORK_ON_RUNS = 200_000_000
 
 
 def linear_order(distances: Floats2D) -> Ints:
@@ -28,7 +33,8 @@ def linear_order(distances: Floats2D) -> Ints:
     if count <= _INSTANTLY_EXACT:
         return facing_forward(exact_linear_order(distances))
     generator = np.random.default_rng(0)
-    weights = Weights([distances], count)
+    # Rounding may have left the caller's matrix lopsided, on which a descent could go in circles.
+    weights = Weights(strips_of(np.maximum(distances, distances.T)), count)
     work = min(300 * count**2, _WORK_PER_SLICE)
     return weights.improve(generator.permutation(count), work, generator, Control())[0]
 
@@ -47,8 +53,7 @@ class Weights:
         for strip in strips:
             if top == 0:
                 self.offset = float(np.median(strip[0]))
-            rows = self.cells[top : top + len(strip)]
-            np.subtract(*(strip, self.offset)[::sign], out=rows, casting="same_kind")
+            self.cells[top : top + len(strip)] = sign * (strip - self.offset)
             top += len(strip)
         np.fill_diagonal(self.cells, 0)
         # Above the rounding error of a sum over all pairs, so that every descent ends.
@@ -57,20 +62,46 @@ class Weights:
     def improve(
         self, start: Ints, work: int, generator: np.random.Generator, control: Control
     ) -> tuple[Ints, float]:
-        """Descend, then kick the whole order and ever narrower windows. Returns order and value."""
+        """Descend, then kick from coarse to fine. Returns the order and its value."""
         count = len(start)
-        line = Line(start.astype(np.int32), np.empty(count))
-        fill_balances(self.cells, line)
-        self._descend(line, control)
-        widths = [count]
+        line = self._descended(start, control)
+        if count >= _NARROWING * _RUNS:
+            coarse_work = min(work // 3, _MOST_WORK_ON_RUNS)
+            line, work = (
+                self._kicked_in_runs(line, coarse_work, generator, control),
+                work - coarse_work,
+            )
+        widths = [count if count <= _WIDEST_WINDOW else _WIDEST_WINDOW // 2]
         while widths[-1] // _NARROWING >= _NARROWEST_WINDOW:
             widths.append(widths[-1] // _NARROWING)
         for level, width in enumerate(widths):
             share = work // 2 if level == 0 else work // 2 // (len(widths) - 1)
             self._kick_windows(line, width, share, generator, control)
-            self._descend(line, control)
             control.report((level + 1) / len(widths), self._value(line))
+        self._descend(line, control)
         return facing_forward(line.order.astype(np.int64)), self._value(line)
+
+    def _descended(self, order: Ints, control: Control) -> Line:
+        line = Line(order.astype(np.int32), np.empty(len(order)))
+        fill_balances(self.cells, line)
+        self._descend(line, control)
+        return line
+
+    def _kicked_in_runs(
+        self, line: Line, work: int, generator: np.random.Generator, control: Control
+    ) -> Line:
+        """Search a coarse matrix, of the mean weights between runs of neighbours, and refine."""
+        runs = np.array_split(line.order, _RUNS)
+        sizes = np.array([len(run) for run in runs])
+        by_run = np.array([self.cells[run].mean(axis=0) for run in runs], np.float64)
+        means = np.add.reduceat(by_run[:, line.order], np.cumsum(sizes) - sizes, axis=1) / sizes
+        coarse = Weights([(means + means.T) / 2], _RUNS)
+        order, _ = coarse.improve(np.arange(_RUNS), work, generator, Control(control.deadline))
+        # A run faces the way in which its neighbours now come.
+        ways = np.where(np.gradient(order) < 0, -1, 1)
+        refined = np.concatenate([runs[run][::way] for run, way in zip(order, ways, strict=True)])
+        candidates = (line, self._descended(refined, control))
+        return max(candidates, key=lambda candidate: self.sign * self._value(candidate))
 
     def _value(self, line: Line) -> float:
         count = len(line.order)
@@ -93,7 +124,10 @@ class Weights:
             left += work // len(starts)
             if left < width**2:
                 continue
-            items, balances = (values[start : start + width] for values in line)
+            items, balances = (
+                line.order[start : start + width],
+                line.balances[start : start + width],
+            )
             cells, window = self.cells, line
             if width < count:
                 cells = cells[np.ix_(items, items)]

@@ -6,6 +6,8 @@ from worker.algorithms.problem import EFFORTS, Effort
 
 ALWAYS_EXACT = 20
 EXACT_AT_THOROUGH = 25
+# From here on, a part's descents alone take seconds.
+_MANY_OBJECTS = 5000
 
 
 class Part(NamedTuple):
@@ -24,17 +26,20 @@ def linear_plan(count: int, effort: Effort) -> Rounds:
     if exact and count <= ALWAYS_EXACT:
         return exact
     pairs = count**2
-    quick = min(400 * pairs, 20_000_000)
-    normal = max(2_000_000, min(6 * count**3, 50_000_000), min(40 * pairs, 1_500_000_000))
-    thorough = min(30 * normal, 6_000_000_000)
+    quick = min(400 * pairs, 10_000_000)
+    normal = max(2_000_000, min(4 * count**3, 40_000_000), min(40 * pairs, 600_000_000))
+    thorough = min(30 * normal, 4_000_000_000)
+    if count > _MANY_OBJECTS:
+        return _up_to(effort, _stage(quick, 1, 0), _stage(normal, 2, 1), _stage(thorough, 4, 2))
     return _up_to(
         effort, _stage(quick, 2, 0), _stage(normal, 4, 2), exact or _stage(thorough, 8, 3)
     )
 
 
-def bond_plan(effort: Effort) -> Rounds:
-    """For `bond_energy`; a unit of work is one step of a chain for each row and column."""
-    return _up_to(effort, _stage(20, 1, 0), _stage(200, 2, 1), _stage(2000, 4, 2))
+def bond_plan(count: int, effort: Effort) -> Rounds:
+    """For `bond_energy`; a unit of work is one step of a chain for each of `count` items."""
+    normal = min(max(200_000 // count, 80), 250)
+    return _up_to(effort, _stage(20, 1, 0), _stage(normal, 2, 1), _stage(12 * normal, 4, 2))
 
 
 def flip_plan(count: int, effort: Effort) -> Rounds:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worker.algorithms.arrays import Flags, Indices, Indices2D, Singles2D, Words
+from worker.algorithms.casts import signed
 from worker.algorithms.compiled import inner, kernel
 from worker.algorithms.randomness import random_below
 
@@ -54,8 +55,8 @@ def _wrapped(place: int, count: int) -> np.uint64:
 
 
 @inner
-def _beside(tour: Tour, node: int, direction: int) -> np.int64:
-    return np.int64(tour.nodes[_wrapped(tour.places[np.uint64(node)] + direction, len(tour.nodes))])
+def _beside(tour: Tour, node: int, direction: int) -> int:
+    return signed(tour.nodes[_wrapped(tour.places[np.uint64(node)] + direction, len(tour.nodes))])
 
 
 @inner
@@ -72,12 +73,12 @@ def _reverse(tour: Tour, start: int, length: int) -> None:
 def _reverse_path(tour: Tour, outside: int, first: int, last: int, record: Indices) -> None:
     """Reverse the path that leads away from `outside`, or the rest of the tour if it is shorter."""
     count = len(tour.nodes)
-    if _beside(tour, outside, np.int64(1)) != first:
+    if _beside(tour, outside, signed(1)) != first:
         first, last = last, first
-    start = np.int64(tour.places[first])
-    length = np.int64(_wrapped(tour.places[last] - start, count)) + 1
+    start = signed(tour.places[first])
+    length = signed(_wrapped(tour.places[last] - start, count)) + 1
     if 2 * length > count:
-        start, length = np.int64(_wrapped(start + length, count)), count - length
+        start, length = signed(_wrapped(start + length, count)), count - length
     record[0], record[1] = start, length
     _reverse(tour, start, length)
 
@@ -112,10 +113,10 @@ def _choose_step(
     """
     costs, neighbours, neighbour_costs = graph
     count, places = len(tour.nodes), tour.places
-    ahead = np.int64(1) if _beside(tour, anchor, np.int64(1)) == loose else np.int64(-1)
+    ahead = signed(1) if _beside(tour, anchor, signed(1)) == loose else signed(-1)
     best = 0.0
     for rank in range(neighbours.shape[1]):
-        near = np.int64(neighbours[loose, rank])
+        near = signed(neighbours[loose, rank])
         joined = credit - neighbour_costs[loose, rank]
         if joined <= 0:
             break
@@ -129,18 +130,18 @@ def _choose_step(
                 _note(steps, depth, loose, near, freed, freed, freed)
                 return opened
             for far_rank in range(neighbours.shape[1]):
-                far = np.int64(neighbours[freed, far_rank])
+                far = signed(neighbours[freed, far_rank])
                 rejoined = opened - neighbour_costs[freed, far_rank]
                 if rejoined <= 0:
                     break
                 inside = _wrapped(ahead * (places[far] - places[loose]), count) < reach
-                if far == near or far == anchor or (side == ahead and not inside):
+                if far in (near, anchor) or (side == ahead and not inside):
                     continue
                 for turn in (ahead, -ahead):
                     if side != ahead and inside != (turn == ahead):
                         continue
                     last = _beside(tour, far, turn)
-                    if last == freed or last == anchor:
+                    if last in (freed, anchor):
                         continue
                     left = rejoined + costs[far, last]
                     closes = left > costs[anchor, last]
@@ -155,9 +156,9 @@ def _choose_step(
 @inner
 def _take_step(tour: Tour, step: Indices, anchor: int, reversals: Indices2D, made: int) -> int:
     """Returns how many reversals the chain has made by now."""
-    loose, near, freed = np.int64(step[0]), np.int64(step[1]), np.int64(step[2])
-    far, last = np.int64(step[3]), np.int64(step[4])
-    ahead = np.int64(1) if _beside(tour, anchor, np.int64(1)) == loose else np.int64(-1)
+    loose, near, freed = signed(step[0]), signed(step[1]), signed(step[2])
+    far, last = signed(step[3]), signed(step[4])
+    ahead = signed(1) if _beside(tour, anchor, signed(1)) == loose else signed(-1)
     if _beside(tour, near, ahead) != freed:
         _reverse_path(tour, anchor, loose, freed, reversals[made])
         _reverse_path(tour, anchor, freed, last, reversals[made + 1])
@@ -189,18 +190,18 @@ def _descend(
     total, work = 0.0, 0
     while waiting:
         waiting -= 1
-        anchor = np.int64(scratch.pending[waiting])
+        anchor = signed(scratch.pending[waiting])
         scratch.is_pending[anchor] = False
         for side in (-1, 1):
             loose = _beside(tour, anchor, side)
-            credit, made, closed = costs[anchor, loose] - tolerance, np.int64(0), False
+            credit, made, closed = costs[anchor, loose] - tolerance, signed(0), False
             for depth in range(_LONGEST_CHAIN):
                 work += 1
                 credit = _choose_step(graph, tour, steps, depth, anchor, loose, credit)
                 if credit <= 0:
                     break
                 made = _take_step(tour, steps[depth], anchor, reversals, made)
-                loose = np.int64(steps[depth, 4])
+                loose = signed(steps[depth, 4])
                 closed = credit > costs[anchor, loose]
                 if closed:
                     break
@@ -209,10 +210,10 @@ def _descend(
                 waiting = _wake(scratch, waiting, anchor)
                 for step in range(depth + 1):
                     for node in steps[step]:
-                        waiting = _wake(scratch, waiting, np.int64(node))
+                        waiting = _wake(scratch, waiting, signed(node))
                 break
             for undone in range(made - 1, -1, -1):
-                _reverse(tour, np.int64(reversals[undone, 0]), np.int64(reversals[undone, 1]))
+                _reverse(tour, signed(reversals[undone, 0]), signed(reversals[undone, 1]))
     return total, work
 
 
@@ -223,15 +224,15 @@ def _double_bridge(graph: Graph, tour: Tour, scratch: Scratch, state: Words) -> 
     Returns the gain, and how many nodes now wait.
     """
     nodes, count = tour.nodes, len(tour.nodes)
-    node = random_below(state, count)
-    origin = np.int64(tour.places[node])
+    node = signed(random_below(state, count))
+    origin = signed(tour.places[node])
     cuts = scratch.steps[0]
     cuts[0], cuts[4], found = 0, count, 1
     while found < 4:
         for _ in range(_WALK):
-            node = np.int64(graph.neighbours[node, random_below(state, graph.neighbours.shape[1])])
-        node = _beside(tour, node, random_below(state, 3) - 1)
-        cut = np.int64(_wrapped(tour.places[node] - origin, count))
+            node = signed(graph.neighbours[node, random_below(state, graph.neighbours.shape[1])])
+        node = _beside(tour, node, signed(random_below(state, 3)) - 1)
+        cut = signed(_wrapped(tour.places[node] - origin, count))
         slot = found
         while cuts[slot - 1] > cut:
             slot -= 1
@@ -239,15 +240,15 @@ def _double_bridge(graph: Graph, tour: Tour, scratch: Scratch, state: Words) -> 
             for later in range(found, slot, -1):
                 cuts[later] = cuts[later - 1]
             cuts[slot], found = cut, found + 1
-    gain, waiting = 0.0, np.int64(0)
+    gain, waiting = 0.0, signed(0)
     for piece in range(4):
         place = origin + cuts[piece]
         before, after = nodes[_wrapped(place - 1, count)], nodes[_wrapped(place, count)]
         gain += graph.costs[before, after]
-        waiting = _wake(scratch, _wake(scratch, waiting, np.int64(before)), np.int64(after))
+        waiting = _wake(scratch, _wake(scratch, waiting, signed(before)), signed(after))
     for piece in range(4):
-        start = np.int64(_wrapped(origin + cuts[piece], count))
-        _reverse(tour, start, np.int64(cuts[piece + 1] - cuts[piece]))
+        start = signed(_wrapped(origin + cuts[piece], count))
+        _reverse(tour, start, signed(cuts[piece + 1] - cuts[piece]))
     for piece in range(4):
         place = origin + cuts[piece]
         gain -= graph.costs[nodes[_wrapped(place - 1, count)], nodes[_wrapped(place, count)]]
@@ -274,7 +275,7 @@ def shorten_tour(
 
     Needs four nodes or more. Returns the steps taken.
     """
-    waiting = np.int64(0)
+    waiting = signed(0)
     for node in range(len(tour.nodes)):
         if scratch.is_pending[node]:
             scratch.pending[waiting] = node

@@ -65,7 +65,7 @@ class TreeFlips:
         return bool((2.0 ** self.depths.clip(max=64)).sum() <= _MOST_EXACT_CASES)
 
     def exact_signs(self) -> Floats:
-        """For a shallow tree (Bar-Yehuda, Even, Feldman & Naor 2001).
+        """For a shallow tree: with the signs above it fixed, each subtree is a problem apart.
 
         A case is a number whose bits say which forks above are flipped, the root's the highest.
         """
@@ -100,8 +100,7 @@ class TreeFlips:
 def _fill_couplings(
     forks: Forks, distances: Floats2D, drawn: Ints, starts: Ints, first_sizes: Ints, sizes: Ints
 ) -> None:
-    """A lower fork shifts each of its branches by half the other's size, against the objects
-    on the upper fork's other side."""
+    """A fork shifts each branch by half the other's size, against an upper fork's other side."""
     middles, ends = starts + first_sizes, starts + sizes
     outward = np.zeros(len(drawn) + 1)
     for fork in np.flatnonzero(sizes > 2).tolist():

@@ -10,9 +10,9 @@ class Params(StrictSchema):
 
 
 def seconds(problem: Problem) -> float:
-    steps_each = sum(part.work for part in parts_of(bond_plan(problem.effort)))
+    steps_each = sum(part.work for part in parts_of(bond_plan(sum(problem.shape), problem.effort)))
     return sum(
-        seconds_for_distances(problem, axis) + 1.5e-8 * count**2 + 5e-7 * steps_each * count
+        seconds_for_distances(problem, axis) + 1.5e-8 * count**2 + 7e-7 * steps_each * count
         for axis, count in enumerate(problem.shape)
     )
 

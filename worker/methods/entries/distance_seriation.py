@@ -5,8 +5,8 @@ from worker.methods.method import Method, SizeLimit, always
 from worker.methods.pair_costs import seconds_for_distances
 from worker.validation import StrictSchema
 
-# A descent from a random order weighs each pair about this often.
-SWEEPS_PER_PART = 10
+# The descents of a part cost about as much as weighing each pair this often.
+SWEEPS_PER_PART = 30
 
 
 class Params(StrictSchema):
