@@ -53,7 +53,7 @@ def read_cornell(text: bytes, reading: Reading) -> Table:
     plot_field, pair_fields = _layout(lines)
     texts: dict[str, int] = {}
     plot_numbers, entries = _data(lines, plot_field, pair_fields, texts)
-    places, plots, species, text_ids = entries.T
+    places, plots, species, text_ids = (entries[:, part] for part in range(4))
     name_lines = [line for _, line in lines]
     species_names, plot_names = _names(name_lines, species.max(), max(plot_numbers), reading)
 

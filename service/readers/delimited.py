@@ -77,7 +77,7 @@ def _likeliest_separator(text: bytes) -> str:
     sample = [line[:SAMPLED_LINE_LENGTH] for line in islice(lines_of(text), HEAD_ROWS)]
 
     def merit(separator: str) -> tuple[bool, int, int]:
-        rows = [next(_reader([line], separator), []) for line in sample if line.strip()]
+        rows = [next(_reader([line], separator)) for line in sample if line.strip()]
         split = sum(len(row) > 1 for row in rows)
         cells = [cell.strip() for row in rows for cell in row[1:]]
         values = sum(len(cell) <= 2 or bool(NUMERAL.fullmatch(cell)) for cell in cells)

@@ -36,7 +36,7 @@ def table_of_matrix(table: Labelled, reading: Reading) -> Table:
     table.check_row_labels()
     table.turned().check_row_labels()
     labels, rows, columns = _aligned(table, reading)
-    size = len(labels) if labels else len(rows)
+    size = len(labels or rows)
     return _placed(table, labels, size, rows, columns, reading)
 
 
@@ -157,9 +157,9 @@ def _bare_triangle(grid: Grid, reading: Reading) -> Table | None:
     last_cells = grid.ids[np.arange(len(extents)), extents - 1][top + is_bare :]
     ends = {number_of(grid.texts[text]) for text in last_cells.tolist()}
     has_diagonal = ends in ([{0}] if reading.options["kind"] == "distances" else [{1}, {100}])
-    if extents[top] == 2 and not (has_labels and has_diagonal):
+    if (extents[top] == 2 and not has_diagonal) or (not has_labels and extents[top] + is_bare > 1):
         return None
-    grid = without_titles(grid, top + (is_bare and (has_diagonal or not has_labels)), reading)
+    grid = without_titles(grid, top + (is_bare and has_diagonal), reading)
     table = split_off_labels(grid, above=False, left=has_labels)
     table.check_row_labels()
     height, width = table.body.ids.shape

@@ -8,6 +8,7 @@ from service.readers.headings import holds_remarks, is_value, names_header_field
 from service.readers.labelled import Labelled
 from service.readers.reading import Reading, listed, refusal
 from service.readers.records import Records, is_species_table
+from service.readers.scales import SCALES
 from worker.validation import nearest_hint, shown
 
 MAX_LEADING_ROWS = 50
@@ -54,8 +55,8 @@ def refuse_header_data_as_species(
     amounts = records.meanings.amounts
     is_text = np.isnan(amounts)
     for text_id in np.unique(records.text_ids[is_text[records.text_ids]]).tolist():
-        is_text[text_id] = not is_value(records.meanings.texts[text_id])
-    rows, height = records.rows, records.shape[0]
+        is_text[text_id] = not is_value(records.meanings.texts[text_id], SCALES["presence"])
+    rows, (height, width) = records.rows, records.shape
     filled = np.bincount(rows, minlength=height)
 
     def mostly(is_odd: np.ndarray) -> np.ndarray:
@@ -66,7 +67,7 @@ def refuse_header_data_as_species(
     is_suspect[1:] &= filled[1:] > 1
     is_odd = np.isnan(amounts)
     if reading.options["header_rows"] != 0:
-        is_large = _large_leading_rows(records, mostly(amounts > 100), filled)
+        is_large = _large_leading_rows(table, records, mostly(amounts > 100) & (2 * filled > width))
         is_suspect |= is_large | _named_leading_rows(table, records, reading)
         is_odd |= (amounts > 100) & is_large.any()
     # Where most rows are odd, the scale is at fault, and the first odd cell says so better.
@@ -96,17 +97,20 @@ def refuse_header_data_as_species(
     )
 
 
-def _large_leading_rows(records: Records, is_large: np.ndarray, filled: np.ndarray) -> np.ndarray:
-    """Well-filled top rows with the only values over 100, above rows that have absences."""
+def _large_leading_rows(table: Labelled, records: Records, is_large: np.ndarray) -> np.ndarray:
+    """Top rows with the only values over 100, unless this may be a table of measurements."""
     height, width = records.shape
-    is_large = is_large & (2 * filled > width)
     end = int(np.flatnonzero(is_large).max(initial=-1)) + 1
     amounts = records.meanings.amounts[records.text_ids]
     below = amounts[records.rows >= end]
-    is_cover_below = 0 < len(below) <= 0.9 * (height - end) * width and below.min() > 0
+    if not 0 < end <= MAX_LEADING_ROWS or not len(below) or (below < 0).any():
+        return np.zeros(height, bool)
+    is_named = list(map(names_header_field, table.row_labels or ()))
+    has_absences = len(below) <= 0.9 * (height - end) * width
+    is_cover_below = has_absences or (any(is_named[:end]) and not any(is_named[end:]))
     are_alone = is_large[records.rows[amounts > 100]].all()
-    is_leading = end <= MAX_LEADING_ROWS and (2 * filled[:end] > width).all()
-    return is_large & bool(is_cover_below and are_alone and is_leading)
+    is_top_filled = 2 * (len(amounts) - len(below)) > end * width
+    return is_large & bool(is_cover_below and are_alone and is_top_filled)
 
 
 def _named_leading_rows(table: Labelled, records: Records, reading: Reading) -> np.ndarray:

@@ -32,13 +32,16 @@ _LABEL_HEADING = re.compile(
     r"|quadrats?|stands?|stations?|aufnahme|observation|objects?|variables?|scientific|latin|row"
     r"|names?|labels?|ids?|nr|no|number|code|index){1,4}"
 )
-TOTAL = re.compile(r"(?:grand |row |column )?(?:totals?|sum|summe|gesamt)\W*", re.IGNORECASE)
+TOTAL = re.compile(
+    r"(?:grand |row |column )?(?:totals?|sum|summe|gesamt|(?:number|no\.?) of species)\W*",
+    re.IGNORECASE,
+)
 SPECIES_SUMMARY = re.compile(r"(?:frequency|freq|constancy|stetigkeit)\W*", re.IGNORECASE)
 REMARKS = re.compile(
     r"remarks?|notes?|comments?|bemerkung(?:en)?|family|genus|authors?|synonyms?"
     r"|(?:life|growth)form|(?:common|english|vernacular)name"
 )
-NOTE = re.compile(r"[#*]|(?:sources?|notes?|legend|key|exported|generated)\b.*:", re.IGNORECASE)
+NOTE = re.compile(r"#|\*+ |(?:sources?|notes?|legend|key|exported|generated)\b.*:", re.IGNORECASE)
 HEADER_FIELD = re.compile(
     r"(?:altitude|elevation|slope|inclination|aspect|exposition|exposure|date|year|latitude"
     r"|longitude|(?:soil )?ph|(?:plot |relev[eé] )?(?:area|size)|total cover|cover(?: [\w ]+)?"

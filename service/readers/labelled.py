@@ -76,7 +76,7 @@ class Labelled:
 
 def split_off_labels(grid: Grid, above: bool, left: bool) -> Labelled:
     body = grid.part(slice(int(above), None), slice(int(left), None))
-    check_shape(*body.ids.shape, "/file")
+    check_shape(len(body.lines), len(body.columns), "/file")
     row_labels = grid.column(0)[int(above) :] if left else None
     column_labels = grid.row(0)[int(left) :] if above else None
     check_label_lengths([*(row_labels or ()), *(column_labels or ())], "/file")

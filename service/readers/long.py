@@ -106,7 +106,8 @@ def _record_lines(source: Source, columns: LongColumns, reading: Reading) -> Gri
 def _refuse_ragged_lines(grid: Grid, columns: LongColumns, source: Source) -> None:
     """A separator inside a name would shift the cells after it into other columns."""
     lengths, width = grid.row_lengths(), len(columns.headings)
-    is_ragged = lengths <= max(columns.places.values()) - 1
+    needed = [columns.places.get(role, 0) for role in ("plot", "species", "cover")]
+    is_ragged = lengths <= max(needed)
     is_long = lengths > width
     if is_long.any():
         # Separators at the ends of lines are harmless where no shift can hide behind them.

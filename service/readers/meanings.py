@@ -47,7 +47,7 @@ def interpret(texts: list[str], text_ids: NDArray[np.integer], reading: Reading)
 
 def complaint_about(text: str, scale: Scale | None) -> str:
     """Why a text has no meaning, and what would give it one."""
-    fitting = [name for name, other in SCALES.items() if text.lower() in _lowered(other)]
+    fitting = [name for name, other in SCALES.items() if text in other.percent]
     if scale is None:
         advice = (
             f" If it is a cover code, set `cover_scale`, such as '{fitting[0]}'." if fitting else ""

@@ -52,7 +52,8 @@ def decimal_marks(texts: list[str], reading: Reading) -> str:
     if separator != ";" and not any("," in text for text in texts):
         return "."
     marked = [text for text in texts if "," in text or "." in text]
-    shown_marks, doubtful = set(), []
+    shown_marks: set[str] = set()
+    doubtful = []
     for text in marked:
         if EITHER_WAY.fullmatch(text):
             doubtful.append(text)

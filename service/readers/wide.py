@@ -69,7 +69,8 @@ def read_wide(grid: Grid, reading: Reading) -> Table:
 def records_of(table: Labelled, layers: list[str] | None, reading: Reading) -> Records:
     """The cells of a table that has its variables in rows."""
     body, names = table.body, table.row_labels
-    check_shape(*body.ids.shape, "/file")
+    shape = len(body.lines), len(body.columns)
+    check_shape(*shape, "/file")
     table.turned().check_row_labels()
     may_repeat = reading.options["layers"] not in (None, "apart")
     table.check_row_labels(layers, may_repeat)
@@ -83,7 +84,7 @@ def records_of(table: Labelled, layers: list[str] | None, reading: Reading) -> R
     check_cell_count(int(np.count_nonzero(is_filled)), "/file")
     rows, columns = np.divmod(np.flatnonzero(is_filled), body.ids.shape[1])
     return Records(
-        (body.ids.shape[0], body.ids.shape[1]),
+        shape,
         rows,
         columns,
         body.ids[rows, columns],

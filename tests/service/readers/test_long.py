@@ -85,6 +85,7 @@ def test_lumped_taxa_are_merged():
     [
         (PLAIN.replace("2.5", "x"), ["'Carex'", "'3'", "line 4", "'x'"]),
         (PLAIN.replace("2.5", "2,5"), ["Line 4", "5 cells"]),
+        (PLAIN.replace(",2.5", ""), ["Line 4", "3 cells"]),
         (PLAIN.replace("Carex", ""), ["line 4", "no species"]),
         ("plot,species,layer,cover,note\n1,Poa,6,5,\n1,Carex, s. l.,6,5,\n", ["Line 3"]),
         ('plot,species,cover,note\n1,Poa,5,"wet\n2,Poa,5,\n3,Poa,5,\n', ["quotation", "line 2"]),

@@ -122,6 +122,7 @@ def test_labels_are_told_from_values(text, options, expected):
         (PLAIN.replace("Briza", '"Briza'), ["quotation mark", "line 4"]),
         (PLAIN.replace("40", "4o"), ["'4o'", "Carex flava", "'B'", "line 3, column 3"]),
         (PLAIN.replace("40", "+"), ["'+'", "cover_scale"]),
+        ("Sp,A,B\nPoa,x,x\nCarex,,x\n", ["'x'", "cover_scale"]),
         (PLAIN.replace("40", "inf"), ["'inf'"]),
         (PLAIN.replace("40", "4_0"), ["'4_0'"]),
         (PLAIN.replace("40", "1e999"), ["limit"]),
@@ -188,6 +189,11 @@ def test_header_data_never_become_a_species(line, scale):
 def test_counts_over_100_are_no_header_data():
     assert read("Sp,A,B,C\nPoa,640,710,655\nCarex,0,120,3\nBriza,0,0,1\n").shape == (3, 3)
     assert read(with_header_data("Bryum,640,710,655"), header_rows=0).shape == (4, 3)
+
+
+def test_altitude_above_full_rows_is_header_data_unless_all_are_measurements():
+    assert "header_rows" in refusal_of("Sp,A,B\nAltitude,640,710\nPoa,5,30\nCarex,1,2\n")
+    assert read("Variable,A,B\nAltitude,640,710\nSlope,5,30\npH,5,6\n").shape == (3, 2)
 
 
 def test_header_data_in_columns():
