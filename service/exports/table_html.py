@@ -47,7 +47,7 @@ def _style(cells: Cells) -> str:
         for level in range(len(shading.colours))
     ]
     for edges in range(1, sum(EDGES.values()) + 1):
-        sides = [f"border-{edge}: 2px solid #1d2320;" for edge in EDGES if edges & EDGES[edge]]
+        sides = [f"border-{edge}: 1px solid #1d2320;" for edge in EDGES if edges & EDGES[edge]]
         rules.append(f"td.e{edges} {{ {' '.join(sides)} }}")
     return "\n".join(rules)
 
@@ -98,9 +98,9 @@ def _body(cells: Cells) -> Iterator[str]:
             return f'<td class="{" ".join(classes)}" title="{content}">{short}</td>'
         return f'<td class="{" ".join(classes)}">{escaped(content)}</td>'
 
-    @cache
-    def gap(width: int) -> str:
-        return f'<td colspan="{width}"></td>' if width else ""
+    def gap(start: int, end: int) -> str:
+        rule = ' class="v"' if start in ruled_columns else ""
+        return f'<td colspan="{end - start}"{rule}></td>' if end > start else ""
 
     yield "<tbody>"
     beside = [texts for _, texts in margin_lines(shown.rows)]
@@ -110,7 +110,10 @@ def _body(cells: Cells) -> Iterator[str]:
         parts += [f"<td>{escaped(text)}</td>" for text in texts]
         reached = 0
         for column, text, level, edges in cells.row(row, always):
-            parts += gap(column - reached), cell(text, level, edges, column in ruled_columns)
-            reached = column + 1
-        yield "".join([*parts, gap(columns - reached), "</tr>"])
+            parts.append(gap(reached, column))
+            reached = column
+            if spelt_out or edges or text != ABSENT:
+                parts.append(cell(text, level, edges, column in ruled_columns))
+                reached += 1
+        yield "".join([*parts, gap(reached, columns), "</tr>"])
     yield "</tbody>"

@@ -1,4 +1,4 @@
-"""An XLSX file in the making: shared formats, text that stays text, and the same bytes each time."""
+"""An XLSX file in the making: shared formats, text that stays text, the same bytes each time."""
 
 import io
 from collections.abc import Iterable, Sequence

@@ -162,7 +162,7 @@ def bar_band(
 
 
 def _bar_scale(scale: Scale, low: float, high: float, length: int, size: int) -> list[Box | Text]:
-    step = round_step((high - low) / 3.5)
+    step = round_step((high - low) / 5)
     drawn: list[Box | Text] = []
     for multiple in range(math.ceil(low / step), math.floor(high / step) + 1):
         y, text = length * (multiple * step - low) / (high - low), rounded_text(multiple * step)

@@ -1,7 +1,9 @@
 """The matrix itself: its size in pixels, its shades, and the lines and codes on it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,9 @@ ROOM_WITH_LABELS = 4200
 ROOM_WITHOUT_LABELS = 2600
 MAX_CELL_ASPECT = 1.5
 FAINTEST_MEAN = 0.04
+# A speck of fewer pixels than this needs a darker shade to be seen.
+SPECK_PIXELS, FAINTEST_SPECK = 12, 0.45
+MANY_BORDERS = 24
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ def scales_for(shape: tuple[int, int], size: int | None) -> tuple[Scale, Scale]:
     scales = []
     for count, room, cell, fits in zip(shape, rooms, cells, labelled, strict=True):
         wanted = max(MAX_CELL_ASPECT * min(cells), room / 2 / count, SMALLEST_LABELLED_CELL * fits)
-        scales.append(Scale(count, room if cell < 1 else count * max(1, int(min(cell, wanted)))))
+        scales.append(Scale(count, room if cell < 1 else count * min(int(cell), math.ceil(wanted))))
     return scales[0], scales[1]
 
 
@@ -69,6 +74,8 @@ class Matrix:
             top = min(self.shading.top, 2 * np.quantile(np.abs(self.means.data), 0.99))
             faintest = min(self.shading.faintest, FAINTEST_MEAN)
             self.shading = replace(self.shading, top=float(top), faintest=faintest)
+        elif self.shading.faintest and self.down.cell * self.across.cell < SPECK_PIXELS:
+            self.shading = replace(self.shading, faintest=FAINTEST_SPECK)
 
     def raster(self, left: int, top: int) -> Raster:
         levels = np.full(self.means.shape, self.shading.blank, np.uint8)
@@ -93,9 +100,9 @@ class Matrix:
 
     def lines(self, left: int, top: int, weight: int, outlines: list[Outline]) -> Iterator[Shape]:
         right, bottom = left + self.across.length, top + self.down.length
-        many = max(len(axis.borders) for axis in self.shown.axes) > 24
+        many = max(len(axis.borders) for axis in self.shown.axes) > MANY_BORDERS
         thin = max(1, weight // 2) if many or outlines else weight
-        colour = shapes.MUTED if many or outlines else shapes.INK
+        colour = shapes.RULE if many or outlines else shapes.INK
         for place in self.shown.rows.borders.tolist():
             y = top + round(self.down.at(place)) - thin // 2
             yield Box(left, y, right, y + thin, colour)
@@ -111,9 +118,10 @@ class Matrix:
     def _outlined(self, left: int, top: int, weight: int, outlines: list[Outline]) -> Iterator[Box]:
         """Where blocks fall into pieces, colour tells which pieces belong together."""
         in_pieces = any(outline.pieces > 1 for outline in outlines)
-        plain = shapes.INK if self.shading.palette == "grey" else shapes.ACCENT
-        for number, outline in enumerate(outlines):
-            colour = shapes.CATEGORIES[number % len(shapes.CATEGORIES)] if in_pieces else plain
+        plain = shapes.INK if in_pieces or self.shading.palette == "grey" else shapes.ACCENT
+        colours = cycle(shapes.CATEGORIES)
+        for outline in outlines:
+            colour = next(colours) if outline.pieces > 1 else plain
             for rows in outline.rows:
                 upper, lower = (top + round(self.down.at(place)) for place in rows)
                 for columns in outline.columns:

@@ -9,11 +9,12 @@ from service.exports.shading import Shading
 
 INK = "#1d2320"
 MUTED = "#5b635e"
+RULE = "#979e99"
 FAINT = "#d9ddda"
 WHITE = "#ffffff"
 ACCENT = "#c8431b"
-# Told apart by colour-blind readers too (Okabe & Ito's hues).
-CATEGORIES = ("#d55e00", "#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#009e73", "#555555")
+# Told apart by colour-blind readers too.
+CATEGORIES = ("#d55e00", "#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#7b3fa0")
 PALE_CATEGORIES = (
     *("#f2b880", "#8fc1e3", "#f3e58a", "#dfaecb", "#9ad7c3"),
     *("#c2c2c2", "#e08f7d", "#b3a8de", "#c3d583", "#c9a987"),

@@ -27,7 +27,7 @@ def render(table: Table, result: dict[str, Any], options: dict[str, Any]) -> byt
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width / PIXELS_PER_POINT:g}" height="{height / PIXELS_PER_POINT:g}" '
-        f'viewBox="0 0 {width} {height}" role="img" fill="{INK}" shape-rendering="crispEdges" '
+        f'viewBox="0 0 {width} {height}" role="img" fill="{INK}" '
         'font-family="Noto Sans, Helvetica, Arial, sans-serif">',
         f"<title>{escaped(picture.title)}</title>",
         f"<desc>{escaped(picture.description)}</desc>",
@@ -81,5 +81,8 @@ def _raster(raster: Raster) -> Iterator[str]:
     rows, columns = np.nonzero(shaded)
     lefts, tops = raster.left + columns * across, raster.top + rows * down
     boxes, box_levels = np.column_stack([lefts, tops, lefts + across, tops + down]), levels[shaded]
+    # Smoothed edges would show as seams between the cells.
+    yield '<g shape-rendering="crispEdges">'
     for level in np.unique(box_levels).tolist():
         yield _path(boxes[box_levels == level].tolist(), shading.colour(level))
+    yield "</g>"
