@@ -19,14 +19,17 @@ from worker.algorithms.seriation.psi_assignment import can_enumerate, proven_bes
 from worker.algorithms.seriation.psi_effort import ROUNDS, sweeps_allowed, work_per_sweep
 from worker.algorithms.solution import Side, Solution
 
-SHORTEST_TRIAL = 80
+SHORTEST_TRIAL = 100
 TRIAL_FACTOR = 2
 # The shares of a part's trials that start from a random order, and that only reheat the best.
 RESTARTS, REFINEMENTS = 0.25, 0.2
 # The temperature, as a share of the table's side, at which random orders begin to take shape.
 RESTART_TEMPERATURE = 0.12
-KICK_HEATS = 0.08, 0.6
+KICK_SHARE = 0.6
+KICK_HEATS = 0.06, 0.5
 REFINEMENT_HEATS = 0.02, 0.15
+# At first the search goes on from a trial that is worse by about this share, and later from none.
+TOLERANCE = 0.001
 
 
 class DiagonalSeriation(Search):
@@ -87,23 +90,26 @@ class DiagonalSeriation(Search):
         control: Control,
     ) -> Arrangement:
         trials = max(1, int(sweeps / max(SHORTEST_TRIAL, TRIAL_FACTOR * math.sqrt(sweeps))))
+        current = best
         for trial in range(trials):
             if best.value == 0 or control.out_of_time():
                 break
             width = self._annealer.band_width(best.value)
-            orders = best.rows, best.columns
+            orders, heat = (current.rows, current.columns), _log_uniform(generator, *KICK_HEATS)
             if afresh and trial == 0:
                 heat = KICK_HEATS[1]
             elif afresh and trial < RESTARTS * trials:
                 orders = generator.permutation(best.rows), generator.permutation(best.columns)
                 heat = RESTART_TEMPERATURE / width
-            elif trial + 1 <= (1 - REFINEMENTS) * trials:
-                orders, heat = _kicked(best, generator), _log_uniform(generator, *KICK_HEATS)
-            else:
-                heat = _log_uniform(generator, *REFINEMENT_HEATS)
+            elif trial + 1 > (1 - REFINEMENTS) * trials:
+                orders, heat = (best.rows, best.columns), _log_uniform(generator, *REFINEMENT_HEATS)
+            elif generator.random() < KICK_SHARE:
+                orders = _kicked(current, generator)
             share = _share_of(control, trial, trials, best.value)
             found = self._annealer.anneal(orders, heat, width, sweeps // trials, generator, share)
             control.cut_short |= share.cut_short
+            slack = TOLERANCE * (1 - trial / trials) * generator.exponential()
+            current = found if found.value < current.value * (1 + slack) else current
             best = found if found.value < best.value else best
         return best
 

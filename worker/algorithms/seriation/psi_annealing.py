@@ -1,6 +1,8 @@
 """One cooling of an arrangement for psi: the schedule of temperatures and windows."""
 
+import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,15 +12,22 @@ from worker.algorithms.criteria.psi import psi
 from worker.algorithms.problem import Control
 from worker.algorithms.randomness import new_state
 from worker.algorithms.seriation.psi_effort import work_per_sweep
-from worker.algorithms.seriation.psi_sweeps import KNOTS, Line, new_window, sweep_both_sides
+from worker.algorithms.seriation.psi_segments import with_segments_moved
+from worker.algorithms.seriation.psi_sweeps import KNOTS, Line, new_scratch, sweep_both_sides
 
 WORK_PER_SLICE = 5e7
 # Temperatures are multiples of the band's width. Above the first, whole groups of items still
 # move; at the second, almost nothing does.
 SETTING, FROZEN = 0.03, 1e-3
-# A heavy item is kept hotter than a light one, by this power of its total. At one temperature
+# A heavy item is kept hotter than a light one, by a power of its total in this range. At one temperature
 # the dominant species would freeze before the rest of the table had any order.
-HEAT_EXPONENT = 0.5
+HEAT_EXPONENTS = 0.3, 0.9
+# Whole segments move between stages of sweeps, while the cooling is short of the last share.
+SHORTEST_STAGE, MOST_STAGES, SEGMENTS_UNTIL = 20, 12, 0.8
+SEGMENT_HEAT = 0.2
+MOST_SEGMENTS = 96
+# Moving k segments is about this much work times k³, which should stay below a stage's.
+SEGMENT_WORK = 12
 _GOLDEN_RATIO = 0.618034
 
 
@@ -42,8 +51,8 @@ class Annealer:
         # The mean item weighs 1, so that temperatures don't depend on the table's units.
         weights = matrix * (sum(matrix.shape) / (2 * self.total))
         self.cells = by_rows(weights), by_columns(weights)
-        self.heats = weights.sum(axis=1) ** HEAT_EXPONENT, weights.sum(axis=0) ** HEAT_EXPONENT
-        self.window = new_window(max(matrix.shape))
+        self.totals = weights.sum(axis=1), weights.sum(axis=0)
+        self.scratch = new_scratch()
 
     def band_width(self, value: float) -> float:
         """The mean distance of the amounts from the diagonal, as a share of the table's side."""
@@ -59,23 +68,34 @@ class Annealer:
         control: Control,
     ) -> Arrangement:
         """Cool from the temperature `heat` × `width` to zero, or until time is out."""
-        rows, columns = (
-            Line(cells, order.copy(), (positions(order) + 1) / len(order), heats)
-            for cells, order, heats in zip(self.cells, orders, self.heats, strict=True)
-        )
         temperatures = _cooling(heat, sweeps)
         spans = self._spans(temperatures, width)
         state = new_state(generator)
-        step = max(1, int(WORK_PER_SLICE / work_per_sweep(self.matrix)))
-        for start in range(0, sweeps, step):
-            now = slice(start, start + step)
-            sweep_both_sides(
-                rows, columns, self.window, spans[now], temperatures[now] * width, state
+        exponent = generator.uniform(*HEAT_EXPONENTS)
+        heats = [totals**exponent for totals in self.totals]
+        work = work_per_sweep(self.matrix)
+        stage = max(SHORTEST_STAGE, sweeps // MOST_STAGES)
+        slice_length = max(1, int(WORK_PER_SLICE / work))
+        segments = min(math.cbrt(stage * work / SEGMENT_WORK), MOST_SEGMENTS, *self.matrix.shape)
+        marks = sorted({*range(0, sweeps, stage), *range(0, sweeps, slice_length), sweeps})
+        for start, stop in pairwise(marks):
+            if start % stage == 0 and 0 < start <= SEGMENTS_UNTIL * sweeps:
+                count = max(2, int(segments * generator.uniform(0.7, 1.3)))
+                segment_heat = SEGMENT_HEAT * temperatures[start]
+                orders = with_segments_moved(self.matrix, orders, count, segment_heat, generator)
+            rows, columns = (
+                Line(cells, order.copy(), (positions(order) + 1) / len(order), item_heats)
+                for cells, order, item_heats in zip(self.cells, orders, heats, strict=True)
             )
+            now = slice(start, stop)
+            sweep_both_sides(
+                rows, columns, self.scratch, spans[now], temperatures[now] * width, state
+            )
+            orders = rows.order, columns.order
             if control.out_of_time():
                 break
-            control.report(min(1.0, (start + step) / sweeps))
-        return scored(self.matrix, rows.order, columns.order)
+            control.report(stop / sweeps)
+        return scored(self.matrix, *orders)
 
     def _spans(self, temperatures: Floats, width: float) -> Floats:
         """Windows by turns: the whole side, the finest that matter, and sizes in between.

@@ -22,9 +22,9 @@ class Round(NamedTuple):
     allowance: Allowance
 
 
-_QUICK = Allowance(2.5e7, 30, 100, 2e9)
-_NORMAL = Allowance(2.6e8, 60, 1000, 5e9)
-_THOROUGH = Allowance(1.5e9, 600, 6000, 15e9)
+_QUICK = Allowance(3e7, 25, 100, 1e9)
+_NORMAL = Allowance(2.7e8, 30, 1500, 2.4e9)
+_THOROUGH = Allowance(1.6e9, 400, 6000, 8e9)
 
 ROUNDS: dict[Effort, list[Round]] = {"quick": [Round(1, "afresh", _QUICK)]}
 ROUNDS["normal"] = [*ROUNDS["quick"], Round(2, "afresh", _NORMAL), Round(2, "best", _NORMAL)]
@@ -42,8 +42,14 @@ def work_per_sweep(matrix: csr_array) -> int:
     return 3 * matrix.nnz + 75 * sum(matrix.shape)
 
 
+def _work_in_all(matrix: csr_array) -> int:
+    """A sweep with its share of the moves of segments."""
+    work = work_per_sweep(matrix)
+    return work + min(work // 2, 400_000) + 4000
+
+
 def sweeps_allowed(matrix: csr_array, allowance: Allowance) -> int:
-    cost = work_per_sweep(matrix)
+    cost = _work_in_all(matrix)
     sweeps = max(allowance.work / cost, allowance.least_sweeps)
     most = min(allowance.most_sweeps_per_item * sum(matrix.shape), allowance.most_work / cost)
     return max(int(min(sweeps, most)), FEWEST_SWEEPS)
@@ -53,4 +59,4 @@ def estimated_seconds(matrix: csr_array, effort: Effort) -> float:
     sweeps = sum(
         parts * sweeps_allowed(matrix, allowance) for parts, _, allowance in ROUNDS[effort]
     )
-    return 1e-9 * sweeps * work_per_sweep(matrix)
+    return 1e-9 * sweeps * _work_in_all(matrix)
