@@ -11,9 +11,13 @@ export const jobLink = (id) => `#job=${id}`;
 
 export const linkedJob = () => new URLSearchParams(location.hash.slice(1)).get("job");
 
+let loading = new AbortController();
+
 /** Resolves to the jobs, which are more than it lists. */
 export async function showHistory() {
-  const { jobs } = await requestJson(`v1/jobs?limit=${FETCHED}`);
+  loading.abort();
+  const { signal } = (loading = new AbortController());
+  const { jobs } = await requestJson(`v1/jobs?limit=${FETCHED}`, { signal });
   byId("history").hidden = jobs.length === 0;
   fill(byId("history-list"), jobs.slice(0, LISTED).map(entry));
   return jobs;

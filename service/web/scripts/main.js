@@ -38,6 +38,7 @@ function start(catalogue) {
     byId("reading").open = false;
     byId("welcome").hidden = true;
     jobView.open(id, onLoad);
+    refreshHistory();
   }
 
   function closeJob() {

@@ -96,13 +96,23 @@ export class TableStep extends EventTarget {
       try {
         table = await this.#upload();
       } catch (error) {
-        if (isLatest()) throw error;
+        if (isLatest()) throw this.#withNamedOptions(error);
       } finally {
         if (isLatest()) this.#replaceTable(table, { isUnused: true });
         else if (table) discard(table);
       }
     };
     this.#pending = reporting(byId("table-problem"), store, this, this.form);
+  }
+
+  /** A refusal that blames the file may still name the option that would get it read. */
+  #withNamedOptions(problem) {
+    for (const error of problem.errors ?? []) {
+      const named = [...error.detail.matchAll(/`(\w+)`/g)].map(([, name]) => name);
+      const option = named.find((name) => this.form.fields.has(name));
+      if (error.pointer === "/file" && option) error.pointer = `/${option}`;
+    }
+    return problem;
   }
 
   async #upload() {

@@ -10,9 +10,15 @@ export function number(value, digits = 5) {
   if (value == null) return "–";
   const size = Math.abs(value);
   if (size && (size < 1e-4 || size >= 1e12)) return value.toExponential(digits - 2);
-  const precision =
-    size >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits };
-  return (value + 0).toLocaleString("en", precision);
+  return formatter(size >= 10 ** digits ? 0 : digits).format(value + 0);
+}
+
+const formatters = [];
+
+/** Making one takes far longer than using it. With 0 digits, it gives whole numbers in full. */
+function formatter(digits) {
+  const precision = digits ? { maximumSignificantDigits: digits } : { maximumFractionDigits: 0 };
+  return (formatters[digits] ??= new Intl.NumberFormat("en", precision));
 }
 
 export const counted = (count, one, many = `${one}s`) =>

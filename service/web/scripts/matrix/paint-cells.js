@@ -4,23 +4,49 @@
 import { number } from "../words.js";
 import { isDark, pixelOf } from "./shading.js";
 
-const COLOURS = { frame: "#c5ccc4", group: "#59645d", block: "#c2500f", cursor: "#1659c7" };
+const COLOURS = {
+  frame: "#c5ccc4",
+  group: "#59645d",
+  fine: "#59645d80",
+  block: "#c2500f",
+  cursor: "#1659c7",
+};
 const LEAST_GRIDDED_SIZE = 8;
 const LEAST_NUMBERED_SIZE = 13;
+const LEAST_BORDER_GAP = 6;
 // Where cells share a pixel, this power of their fill keeps a lone record visible.
 const FILL_POWER = 0.3;
 
-export function paintCells(context, scene, cursor) {
-  const { x, y } = scene;
+export function paintCells(context, scene) {
+  const smallest = Math.min(scene.x.size, scene.y.size);
+  clipped(context, scene, () => {
+    paintShades(context, scene);
+    if (smallest >= LEAST_GRIDDED_SIZE) paintGrid(context, scene);
+    if (smallest >= LEAST_NUMBERED_SIZE) paintValues(context, scene);
+    paintBorders(context, scene, smallest >= LEAST_GRIDDED_SIZE ? COLOURS.group : COLOURS.fine);
+  });
+}
+
+export function paintCursor(context, scene, { row, column }) {
+  const { x, y, rows, columns } = scene;
+  const [width, height] = [Math.max(x.size, 5), Math.max(y.size, 5)];
+  const left = x.pixel(columns.places[column] + 0.5) - width / 2;
+  const top = y.pixel(rows.places[row] + 0.5) - height / 2;
+  clipped(context, scene, () => {
+    context.fillStyle = `${COLOURS.cursor}14`;
+    context.fillRect(x.origin, top, x.length, height);
+    context.fillRect(left, y.origin, width, y.length);
+    Object.assign(context, { strokeStyle: COLOURS.cursor, lineWidth: 2 });
+    context.strokeRect(left, top, width, height);
+  });
+}
+
+function clipped(context, { x, y }, paint) {
   context.save();
   context.beginPath();
   context.rect(x.origin - 1, y.origin - 1, x.length + 2, y.length + 2);
   context.clip();
-  paintShades(context, scene);
-  if (Math.min(x.size, y.size) >= LEAST_GRIDDED_SIZE) paintGrid(context, scene);
-  if (Math.min(x.size, y.size) >= LEAST_NUMBERED_SIZE) paintValues(context, scene);
-  paintBorders(context, scene);
-  if (cursor) paintCursor(context, scene, cursor);
+  paint();
   context.restore();
 }
 
@@ -101,20 +127,20 @@ function paintValues(context, scene) {
   });
 }
 
-function paintBorders(context, scene) {
+/** Borders that lie close together would hide the cells, so some wait until the user zooms in. */
+function groupBorders({ runs }, scale) {
+  const borders = [];
+  for (const { start } of runs.slice(1)) {
+    if ((start - (borders.at(-1) ?? 0)) * scale.size >= LEAST_BORDER_GAP) borders.push(start);
+  }
+  return borders;
+}
+
+function paintBorders(context, scene, groupColour) {
   const { x, y, rows, columns, outlines } = scene;
-  // Borders that lie closer than a few pixels would only hide the cells.
-  const borders = ({ runs }, scale) =>
-    runs.length * 4 > scale.count * scale.size ? [] : runs.slice(1).map(({ start }) => start);
-  paintLines(context, scene, COLOURS.group, borders(rows, y), borders(columns, x));
-  paintLines(context, scene, COLOURS.frame, [y.first], [x.first]);
-  paintLines(
-    context,
-    scene,
-    COLOURS.frame,
-    [y.first + y.length / y.size],
-    [x.first + x.length / x.size],
-  );
+  const edges = (scale) => [scale.first, scale.first + scale.length / scale.size];
+  paintLines(context, scene, groupColour, groupBorders(rows, y), groupBorders(columns, x));
+  paintLines(context, scene, COLOURS.frame, edges(y), edges(x));
   context.beginPath();
   for (const [down, across] of outlines) {
     const [left, top] = [crisp(x.pixel(across.start)), crisp(y.pixel(down.start))];
@@ -122,15 +148,4 @@ function paintBorders(context, scene) {
   }
   Object.assign(context, { strokeStyle: COLOURS.block, lineWidth: 1.5 });
   context.stroke();
-}
-
-function paintCursor(context, { x, y, rows, columns }, { row, column }) {
-  const [width, height] = [Math.max(x.size, 5), Math.max(y.size, 5)];
-  const left = x.pixel(columns.places[column] + 0.5) - width / 2;
-  const top = y.pixel(rows.places[row] + 0.5) - height / 2;
-  context.fillStyle = `${COLOURS.cursor}14`;
-  context.fillRect(x.origin, top, x.length, height);
-  context.fillRect(left, y.origin, width, y.length);
-  Object.assign(context, { strokeStyle: COLOURS.cursor, lineWidth: 2 });
-  context.strokeRect(left, top, width, height);
 }

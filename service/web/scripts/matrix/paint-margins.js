@@ -10,13 +10,13 @@ const MEASURED_LABELS = 300;
 const COLOURS = { label: "#2c3831", sample: "#667169", bands: ["#dfe7dc", "#c9d6c6"] };
 
 /** The room that most of a side's labels need. */
-export function labelRoom(context, side, most) {
+export function labelRoom(context, side) {
   const step = Math.ceil(side.count / MEASURED_LABELS);
   let widest = 0;
   for (let index = side.count - 1; index >= 0; index -= step) {
     widest = Math.max(widest, context.measureText(side.label(index)).width);
   }
-  return Math.ceil(Math.min(widest + GAP + 2, most));
+  return Math.ceil(widest + GAP + 2);
 }
 
 export function paintMargins(context, { rows, columns, x, y }) {

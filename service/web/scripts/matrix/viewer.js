@@ -1,7 +1,7 @@
 // One arrangement of the table on a canvas, with zoom, pan and a cursor.
 
 import { element } from "../dom.js";
-import { paintCells } from "./paint-cells.js";
+import { paintCells, paintCursor } from "./paint-cells.js";
 import { FONT, GROUP_BAND, labelRoom, paintMargins } from "./paint-margins.js";
 import { clamp, Scale } from "./scale.js";
 
@@ -23,6 +23,9 @@ export class Viewer {
   #cursor = null;
   #dragged = null;
   #isPaintDue = false;
+  // All but the cursor, and the view that it shows: pointing then costs the same on any table.
+  #picture = element("canvas").getContext("2d");
+  #pictureView = "";
 
   /** `onCursor` is told of the cell that the user points at, or null. */
   constructor(title, content, onCursor) {
@@ -43,6 +46,8 @@ export class Viewer {
       onwheel: (event) => this.#onWheel(event),
     });
     this.context = this.canvas.getContext("2d");
+    this.context.font = FONT;
+    this.labelRooms = [content.rows, content.columns].map((side) => labelRoom(this.context, side));
     new ResizeObserver(() => this.#repaint()).observe(this.canvas);
   }
 
@@ -72,24 +77,30 @@ export class Viewer {
     this.#isPaintDue = true;
     requestAnimationFrame(() => {
       this.#isPaintDue = false;
-      if (!this.#isShown) return;
-      const { width, height } = this.#layOut();
-      // Setting the size also clears the canvas and its state.
-      this.canvas.width = Math.round(width * devicePixelRatio);
-      this.canvas.height = Math.round(height * devicePixelRatio);
-      this.context.scale(devicePixelRatio, devicePixelRatio);
-      this.context.font = FONT;
-      paintCells(this.context, this.scene, this.#cursor);
-      paintMargins(this.context, this.scene);
+      if (this.#isShown) this.#paint();
     });
   }
 
+  #paint() {
+    const { x, y } = this.scene;
+    const size = this.#layOut();
+    const view = String([size.width, size.height, devicePixelRatio, x.zoom, x.first, y.first]);
+    if (view !== this.#pictureView) {
+      this.#pictureView = view;
+      clear(this.#picture, size);
+      paintCells(this.#picture, this.scene);
+      paintMargins(this.#picture, this.scene);
+    }
+    clear(this.context, size);
+    this.context.drawImage(this.#picture.canvas, 0, 0, size.width, size.height);
+    if (this.#cursor) paintCursor(this.context, this.scene, this.#cursor);
+  }
+
   #layOut() {
-    const { rows, columns, x, y } = this.scene;
+    const { rows, x, y } = this.scene;
     const width = this.canvas.clientWidth;
-    this.context.font = FONT;
-    const left = labelRoom(this.context, rows, Math.min(MOST_LABEL_ROOM.left, 0.3 * width));
-    const top = Math.max(16, labelRoom(this.context, columns, MOST_LABEL_ROOM.top));
+    const left = Math.round(Math.min(this.labelRooms[0], MOST_LABEL_ROOM.left, 0.3 * width));
+    const top = clamp(this.labelRooms[1], 16, MOST_LABEL_ROOM.top);
     const room = Math.min(rows.count * ROOMY_CELL.height, Math.max(280, 0.62 * innerHeight));
     const height = Math.round(top + room + GROUP_BAND);
     this.canvas.style.height = `${height}px`;
@@ -138,17 +149,26 @@ export class Viewer {
     if (event.key in ZOOM_BY_KEY) {
       const anchor = cursor ? [x.pixel(across + 0.5), y.pixel(down + 0.5)] : [];
       this.zoomBy(ZOOM_BY_KEY[event.key], ...anchor);
+      if (!cursor) [down, across] = [y.start, x.start];
     } else if (event.key in STEPS_BY_KEY) {
       const stride = (scale) => (event.shiftKey ? Math.ceil((scale.end - scale.start) / 5) : 1);
       const [rowSteps, columnSteps] = cursor ? STEPS_BY_KEY[event.key] : [0, 0];
       down = clamp(down + rowSteps * stride(y), 0, rows.count - 1);
       across = clamp(across + columnSteps * stride(x), 0, columns.count - 1);
-      y.bringIntoView(down);
-      x.bringIntoView(across);
       this.onCursor({ row: rows.indices[down], column: columns.indices[across] });
     } else {
       return;
     }
     event.preventDefault();
+    y.bringIntoView(down);
+    x.bringIntoView(across);
   }
+}
+
+/** Setting a canvas's size clears it, and its state too. */
+function clear(context, { width, height }) {
+  context.canvas.width = Math.round(width * devicePixelRatio);
+  context.canvas.height = Math.round(height * devicePixelRatio);
+  context.scale(context.canvas.width / width, context.canvas.height / height);
+  context.font = FONT;
 }
