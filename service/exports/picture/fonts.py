@@ -1,4 +1,4 @@
-"""Noto Sans, from a package: it has Latin, Greek and Cyrillic, and is the same on any machine."""
+"""FiraGO, from a package: it has Latin, Greek and Cyrillic, and is the same on any machine."""
 
 import io
 import unicodedata
@@ -10,7 +10,7 @@ from PIL import ImageFont
 from service.exports.picture.shapes import Style
 from service.exports.texts import printable
 
-FONT_CODES = {"regular": "notos", "italic": "notosit"}
+FONT_CODES = {"regular": "figo", "italic": "figit"}
 LONGEST_LABEL = 48
 # From the middle of a capital letter down to the baseline, in font sizes.
 BASELINE = 0.36

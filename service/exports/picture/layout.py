@@ -56,9 +56,9 @@ def picture_of(table: Table, result: dict[str, Any], options: dict[str, Any]) ->
         indent, top + height + bottom + size, whole_width - indent - margin, size, drawn
     )
     legend.add_shades(matrix)
-    for axis, side in zip(shown.axes, SIDES, strict=True):
+    for items, side in zip(shown.axes, SIDES, strict=True):
         if side == "columns" or table.kind == "data":
-            legend.add_groups(axis, f"Groups of {side}")
+            legend.add_groups(items, f"Groups of {side}")
     title, origin = _summary(matrix, left_out), citation(table, result)
     reached, small = legend.bottom, round(0.75 * size)
     for paragraph in (title, origin) if options["caption"] else ():
@@ -79,6 +79,8 @@ def _bands(matrix: Matrix, axis: int, size: int, bars: Band | None) -> list[list
     groups = group_band(side, scale, size, upright=bool(axis))
     if tree := tree_band(shown, axis, scale, size):
         before, after = [groups, tree], [labels, bars]
+    elif bars and axis:
+        before, after = [groups, bars], [labels]
     else:
         before, after = [labels], [groups, bars]
     return [[band for band in bands if band] for bands in (before, after)]

@@ -28,7 +28,7 @@ def render(table: Table, result: dict[str, Any], options: dict[str, Any]) -> byt
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width / PIXELS_PER_POINT:g}" height="{height / PIXELS_PER_POINT:g}" '
         f'viewBox="0 0 {width} {height}" role="img" fill="{INK}" '
-        'font-family="Noto Sans, Helvetica, Arial, sans-serif">',
+        'font-family="Fira Sans, Helvetica, Arial, sans-serif">',
         f"<title>{escaped(picture.title)}</title>",
         f"<desc>{escaped(picture.description)}</desc>",
         f'<rect width="{width}" height="{height}" fill="{WHITE}"/>',

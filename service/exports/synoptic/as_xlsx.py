@@ -58,7 +58,7 @@ def _add_sheet(
     number_format: str,
 ) -> None:
     sheet, groups = book.sheet(name), len(synopsis.sizes)
-    totals = {"All": synopsis.frequencies}
+    totals: dict[str, np.ndarray] = {"All": synopsis.frequencies}
     if name == "IndVal" and synopsis.indval_p is not None:
         totals["P"] = synopsis.indval_p
     sheet.freeze_panes(2, 1)
@@ -68,7 +68,10 @@ def _add_sheet(
     least = 11 if values.dtype == object else 6
     sheet.set_column(1, groups + len(totals), column_width(synopsis.group_names, least, 16))
     sizes = synopsis.sizes.tolist()
-    heads = ["Group", *synopsis.group_names, *totals], ["Plots", *sizes, sum(sizes)]
+    heads: list[list[Any]] = [
+        ["Group", *synopsis.group_names, *totals],
+        ["Plots", *sizes, sum(sizes)],
+    ]
     for row, head in enumerate(heads):
         for column, text in enumerate(head):
             style = book.format(**HEAD, align="center" if column else "left")
@@ -86,7 +89,8 @@ def _add_sheet(
     for row, label in enumerate(synopsis.labels):
         top = int(row in sections)
         book.write(sheet, row + 2, 0, label, book.format(italic=True, top=top))
-        line, line_marks = np.where(written[row], values[row], None).tolist(), marks[row].tolist()
+        line, line_marks = values[row].astype(object), marks[row].tolist()
+        line[~written[row]] = None
         for group in np.flatnonzero(written[row] | bool(top)).tolist():
             book.write(sheet, row + 2, group + 1, line[group], cell_formats[top][line_marks[group]])
         for column, total in enumerate(totals.values(), groups + 1):

@@ -109,4 +109,4 @@ def test_svg_has_the_pngs_size():
 def test_the_font_has_european_scripts(style):
     typeface = font(20, style)
     missing = bytes(typeface.getmask("\U0010fffd"))
-    assert all(bytes(typeface.getmask(letter)) != missing for letter in "řőłșğệ×−αΩЩї")
+    assert all(bytes(typeface.getmask(letter)) != missing for letter in "řőłșğệ×−≥…αΩЩї")
