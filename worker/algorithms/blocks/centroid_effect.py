@@ -26,7 +26,10 @@ def centroid_effect(problem: Problem, control: Control) -> Solution:
     return Solution(
         Side(orders[ROWS], sides[ROWS]),
         Side(orders[COLUMNS], sides[COLUMNS]),
-        blocks=[Block(*(np.flatnonzero(side == group) for side in sides)) for group in sequence],
+        blocks=[
+            Block(np.flatnonzero(sides[ROWS] == group), np.flatnonzero(sides[COLUMNS] == group))
+            for group in sequence
+        ],
         details={"levels": levels},
         params={"groups": count},
     )

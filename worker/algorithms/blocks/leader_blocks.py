@@ -1,6 +1,7 @@
 """Blocks around leading rows and columns (after Hartigan 1981)."""
 
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,7 +25,8 @@ def leader_blocks(problem: Problem, control: Control) -> Solution:
     found = [_follow_leaders(problem, axis, sides[axis], control) for axis in (ROWS, COLUMNS)]
     (_, row_groups, _), (_, column_groups, _) = found
     orders = arrange_groups(problem.matrix, row_groups, column_groups)
-    details, warnings = {}, []
+    details: dict[str, Any] = {}
+    warnings = []
     for axis, (leaders, groups, distances) in enumerate(found):
         side = ("row", "column")[axis]
         in_order = leaders[np.argsort(positions(orders[axis])[leaders])]

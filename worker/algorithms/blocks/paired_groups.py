@@ -160,7 +160,7 @@ def _descend(graph: Graph, pairing: Pairing, side: int, heat: float, random: Wor
     """
     for turn in range(_MAX_TURNS):
         before = pairing.ledger[CURRENT]
-        _choose(graph, pairing, side, np.int64(_NO_GROUP), heat, random)
+        _choose(graph, pairing, side, _NO_GROUP, heat, random)
         _fill_empty_groups(graph, pairing, side)
         _move_to(graph, pairing, side, pairing.choices)
         if turn >= 2 and heat == 0 and pairing.ledger[CURRENT] < before + NEGLIGIBLE:
@@ -216,11 +216,11 @@ def improve(graph: Graph, pairing: Pairing, random: Words, work: float) -> None:
     """
     ledger, count = pairing.ledger, len(pairing.choosers)
     while ledger[WORK] < work:
-        side, heat = np.int64(0), 0.0
+        side, heat = 0, 0.0
         if ledger[WORK] > 0:
-            side = random_below(random, np.int64(2))
+            side = int(random_unit(random) < 0.5)
             if random_unit(random) < _RESEEDING_SHARE:
-                group = random_below(random, count)
+                group = int(random_below(random, count))
                 if random_unit(random) < 0.3:
                     group = _weakest_group(graph, pairing)
                 _reseed(graph, pairing, 1 - side, group, random)

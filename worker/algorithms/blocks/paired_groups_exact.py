@@ -87,7 +87,7 @@ class _Proof:
     def _solve_tail(self, first: int) -> Iterator[int]:
         """Only the whole table must fill every group."""
         gains, whole = self.gains[first:], first == 0
-        tree = _new_tree(*gains.shape, self.groups, self.counters)
+        tree = _new_tree(len(gains), gains.shape[1], self.groups, self.counters)
         to_beat = self._value(self.best[first:], whole)
         status = _PAUSED
         while status != _EXHAUSTED:

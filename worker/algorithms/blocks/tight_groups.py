@@ -85,11 +85,11 @@ def _descend(distances: Floats2D, grouping: Grouping, negligible: float) -> None
 def _reseed(distances: Floats2D, grouping: Grouping, random: Words) -> None:
     """Dissolve a group, and start it anew from one object."""
     groups, sizes = grouping.groups, grouping.sizes
-    group = random_below(random, len(sizes))
+    group = int(random_below(random, len(sizes)))
     for item in range(len(groups)):
         if groups[item] == group:
             _move(distances, grouping, item, _best_other_group(grouping, item)[0])
-    seed = random_below(random, len(groups))
+    seed = int(random_below(random, len(groups)))
     while sizes[groups[seed]] == 1:
         seed = (seed + 1) % len(groups)
     _move(distances, grouping, seed, group)
@@ -100,7 +100,7 @@ def _shake(distances: Floats2D, grouping: Grouping, random: Words) -> None:
     """Move some objects to their second-best groups."""
     groups, sizes = grouping.groups, grouping.sizes
     for _ in range(int(2 * (len(groups) / 4) ** random_unit(random))):
-        item = random_below(random, len(groups))
+        item = int(random_below(random, len(groups)))
         if sizes[groups[item]] > 1:
             _move(distances, grouping, item, _best_other_group(grouping, item)[0])
 

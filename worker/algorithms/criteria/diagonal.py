@@ -9,12 +9,12 @@ from worker.algorithms.solution import Ranking
 
 
 def modularity(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> float:
-    """Σ (x_ij − r_i·c_j/T) / T over the diagonal blocks: Barber's (2007) bipartite modularity."""
+    """Σ (x_ij − r_i·c_j/T) / T over the diagonal blocks: bipartite modularity."""
     return float(_modularity_by_row(matrix, row_groups, column_groups).sum())
 
 
 def garcia_proth(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> float:
-    """Presences inside the diagonal blocks plus absences outside (Garcia & Proth 1986)."""
+    """Presences inside the diagonal blocks plus absences outside, after Garcia and Proth."""
     return float(_agreements_by_row(matrix, row_groups, column_groups).sum())
 
 
@@ -55,4 +55,4 @@ def _agreements_by_row(matrix: csr_array, row_groups: Ints, column_groups: Ints)
 def _sums_inside(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> Floats:
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
     inside = row_groups[rows] == column_groups[matrix.indices]
-    return np.bincount(rows[inside], matrix.data[inside], matrix.shape[0])
+    return np.bincount(rows[inside], matrix.data[inside], matrix.shape[0]).astype(np.float64)
