@@ -162,7 +162,7 @@ def _closest_pair(tallies: Indices2D, count: int) -> tuple[float, int, int]:
     clashes, common, second, first = np.int32(1), np.int32(1), 1, 0
     for line in range(count):
         # A loop without branches is vectorised, and most lines have no closer pair.
-        any_closer = np.bool_(False)
+        any_closer: np.bool_ = np.bool_(False)
         for other in range(line):
             any_closer |= _is_closer(tallies[line, other], clashes, common)
         for other in range(line if any_closer else 0):
