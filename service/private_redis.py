@@ -76,6 +76,8 @@ def become_server(server: Path, settings: Settings, socket: Path) -> None:
         "unixsocketperm": "600",
         "appendonly": "yes",
         "appendfsync": "always",
+        # A log of plain commands opens in any Redis or Valkey; their snapshots don't.
+        "aof-use-rdb-preamble": "no",
         "save": "",
         "maxmemory": f"{settings.redis_memory_mb}mb",
         "maxmemory-policy": "noeviction",

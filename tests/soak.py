@@ -53,7 +53,7 @@ def submissions():
     ]
 
 
-def soak(jobs, minutes, seed, seconds_between_kills):
+def soak(jobs, minutes, seed, jobs_between_kills):
     deadline, generator = time.monotonic() + 60 * minutes, random.Random(seed)
     with temporary_service(SETTINGS) as service:
         client, api = Client(service.url, patience=120), Api(service.url)
@@ -67,10 +67,15 @@ def soak(jobs, minutes, seed, seconds_between_kills):
         ]
         ended_before, memory_before = api.metric("vegsort_jobs_total"), memory_of(service)
         kills, doomed = Counter(), []
+        roles = (role for _ in range(jobs) for role in generator.sample(ROLES, len(ROLES)))
         with ThreadPoolExecutor(CLIENTS) as pool:
             futures = [pool.submit(outcome_of, client, *case, deadline) for case in plan]
-            while wait(futures, generator.uniform(0.5, 1.5) * seconds_between_kills).not_done:
-                kills[role := generator.choice(ROLES)] += 1
+            # Paced by progress, so that a slow machine has the time to recover between kills.
+            while pending := [future for future in futures if not future.done()][
+                jobs_between_kills:
+            ]:
+                wait(pending[:1])
+                kills[role := next(roles)] += 1
                 doomed += strike(service, role, generator)
         outcomes = Counter(future.result() for future in futures)
         eventually(lambda: api.get("/readyz").ok)
@@ -128,7 +133,7 @@ def memory_of(service):
 @click.option("--jobs", default=2000, type=click.IntRange(1, 100_000))
 @click.option("--minutes", default=20.0, help="No job is sent after this.")
 @click.option("--seed", default=0)
-@click.option("--kill-every", default=3.0, help="Mean seconds between kills.")
+@click.option("--kill-every", default=25, help="Jobs between two kills.")
 def main(jobs, minutes, seed, kill_every):
     report = soak(jobs, minutes, seed, kill_every)
     print(f"jobs: {dict(report.outcomes)}; finished twice: {report.finished_twice}")

@@ -3,7 +3,7 @@
 MAX_SIDE = 1_000_000
 MAX_STORED_CELLS = 30_000_000
 MAX_LABEL_LENGTH = 500
-MAX_UNPACKED_BYTES = 1024 * 2**20
+MAX_UNPACKED_BYTES = 512 * 2**20
 
 # Within this range, fourth powers of values neither overflow nor vanish.
 MAX_MAGNITUDE = 1e15
