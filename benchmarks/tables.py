@@ -12,6 +12,8 @@ from worker.table import Table
 
 DUNE = Path(__file__).parents[1] / "service/web/examples/dune.csv"
 COVER_CLASSES = np.array([1.0, 2.0, 3.0, 13.0, 38.0, 63.0, 88.0])
+# A table must not share its random numbers with the job that then searches it.
+_STREAM = 0x7AB1E
 COVER_ODDS = np.array([0.14, 0.36, 0.26, 0.14, 0.06, 0.03, 0.01])
 
 
@@ -39,7 +41,7 @@ def planted_groups(
 
     Returns the table, and the groups of the species and of the plots.
     """
-    generator = np.random.default_rng(seed)
+    generator = np.random.default_rng([_STREAM, seed])
     plot_groups = generator.permutation(plots) % groups
     draws = (plots, per_plot)
     own = generator.integers(species // groups, size=draws) * groups + plot_groups[:, None]
@@ -55,7 +57,7 @@ def planted_gradient(
 
     Returns the table, and the positions of the species and of the plots.
     """
-    generator = np.random.default_rng(seed)
+    generator = np.random.default_rng([_STREAM, seed])
     places = generator.random(plots)
     optima = np.abs(places[:, None] + width * generator.standard_normal((plots, per_plot)))
     drawn = ((1 - np.abs(1 - optima)) * species).astype(int).clip(0, species - 1)
