@@ -107,7 +107,7 @@ def test_a_dropped_file_shows_its_markup_as_text(web):
     web.field("Column partition, the groups").fill("<b>p1</b>, <u>wet\np2, dry\np3, <u>wet")
     web.run()
     web.page.get_by_role("application", name="The table before").press("ArrowRight")
-    expect(web.readout).to_have_text(f"{MARKUP} × <b>p1</b> (group <u>wet): 1")
+    expect(web.readout).to_have_text(f"{MARKUP} × <b>p1</b> (<u>wet): 1")
     for name in ("Rankings", "Synoptic"):
         expect(web.tab(name)).to_contain_text(MARKUP)
     expect(web.tab("Settings")).to_contain_text("<u>wet")

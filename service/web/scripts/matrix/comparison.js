@@ -66,7 +66,8 @@ export function comparison(table, result) {
 function describe({ row, column }, cells, { rows, columns }) {
   const item = (side, index) => {
     const group = side.groupName(index);
-    return [element("b", {}, side.label(index)), group !== null && ` (group ${group})`];
+    const note = side.groupNames ? ` (${group})` : ` (group ${group})`;
+    return [element("b", {}, side.label(index)), group !== null && note];
   };
   const value = element("b", {}, number(cells.at(row, column), 6));
   return [item(rows, row), " × ", item(columns, column), ": ", value];

@@ -25,7 +25,7 @@ function ranking(noun, entries) {
       {},
       element("td", {}, number(entry.rank)),
       element("th", { scope: "row" }, entry.label),
-      measures.map((name) => element("td", {}, measure(entry[name]))),
+      measures.map((name) => element("td", {}, measure(entry, name))),
       element("td", { "aria-hidden": "true" }, bar(entry.score, largest)),
     );
   const table = pagedTable({
@@ -37,7 +37,12 @@ function ranking(noun, entries) {
   return element("section", {}, element("h3", {}, noun), table);
 }
 
-const measure = (value) => (typeof value === "number" ? number(value, 4) : brief(value));
+function measure(entry, name) {
+  const value = entry[name];
+  // JSON has no infinity, so such a score arrives as a rank without one.
+  if (name === "score" && value === null && entry.rank !== null) return "infinite";
+  return typeof value === "number" ? number(value, 4) : brief(value);
+}
 
 function bar(score, largest) {
   const node = element("span", { class: score < 0 ? "bar negative" : "bar" });

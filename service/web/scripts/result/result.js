@@ -39,7 +39,8 @@ function figures(result) {
   }
   for (const side of result.kind === "data" ? SIDES : ["rows"]) {
     const count = result[side].groups?.reduce((most, group) => Math.max(most, group), 0);
-    if (count) facts.push([`Groups of ${sideNoun(result, side)}`, number(count)]);
+    const noun = result.kind === "data" ? sideNoun(result, side) : "objects";
+    if (count) facts.push([`Groups of ${noun}`, number(count)]);
   }
   if (blocks?.[0]?.rows) facts.push(["Blocks", number(blocks.length)]);
   const cutShort = stopped === "time_limit" && element("small", {}, "stopped by the time limit");
