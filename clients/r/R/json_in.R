@@ -1,0 +1,42 @@
+# From JSON to R values. jsonlite's own simplification reads the label "NA" as missing, and makes
+# a matrix of blocks that happen to be equally large.
+
+from_json <- function(bytes, simplify = simplified) {
+  text <- rawToChar(bytes)
+  Encoding(text) <- "UTF-8"
+  simplify(jsonlite::parse_json(text))
+}
+
+# Arrays become vectors (null is NA), data frames if they hold objects, or matrices if they hold
+# equally long arrays of numbers.
+simplified <- function(x) {
+  if (!is.list(x)) return(x)
+  if (is_object(x)) return(lapply(x, simplified))
+  if (holds_scalars(x)) return(as_vector(x))
+  if (all(vapply(x, is_object, NA))) return(as_records(x))
+  is_grid <- all(vapply(x, is_array, NA)) && length(unique(lengths(x))) == 1
+  entries <- lapply(x, simplified)
+  if (is_grid && all(vapply(entries, is_numbers, NA))) do.call(rbind, entries) else entries
+}
+
+is_object <- function(x) is.list(x) && !is.null(names(x))
+
+is_array <- function(x) is.list(x) && is.null(names(x))
+
+is_numbers <- function(x) is.numeric(x) && is.null(dim(x))
+
+holds_scalars <- function(x) !is.list(unlist(x, recursive = FALSE, use.names = FALSE))
+
+as_vector <- function(scalars) {
+  scalars[lengths(scalars) == 0] <- NA
+  unlist(scalars) %||% integer()
+}
+
+as_records <- function(objects) {
+  fields <- unique(unlist(lapply(objects, names)))
+  columns <- lapply(stats::setNames(nm = fields), function(field) {
+    entries <- lapply(objects, `[[`, field)
+    if (holds_scalars(entries)) as_vector(entries) else lapply(entries, simplified)
+  })
+  list2DF(columns, length(objects))
+}

@@ -1,0 +1,88 @@
+# A table and what the user says about it, as the service takes them.
+
+# A sparse cell takes three numbers in place of one.
+SPARSE_BELOW_FILL <- 1 / 3
+
+is_file <- function(x) is.character(x) && length(x) == 1 && is.null(dim(x))
+
+is_stored <- function(x) inherits(x, "vegsort_stored")
+
+# `is_stated` tells the user's own `variables_in` from the default.
+reading_options <- function(x, variables_in, is_stated, kind, cover_scale, read) {
+  if (!is.list(read)) refuse("`read` must be a list, not ", shown(read), ".")
+  if (is_stored(x)) {
+    if (length(c(kind, cover_scale, read))) {
+      refuse("A stored table is already read: give `kind`, `cover_scale` and `read` when storing.")
+    }
+    return(list(variables_in = if (is_stated) variables_in))
+  }
+  if (inherits(x, "dist")) kind <- kind %||% "distances"
+  is_data <- identical(kind %||% "data", "data")
+  if (is_file(x) && !utils::file_test("-f", x)) refuse("There is no file ", quoted(x), ".")
+  if (is_file(x) && is_data && !is_stated && !"variables_in" %in% names(read)) {
+    message(
+      "Taking the file's columns as the species, as in vegan. ",
+      "If they are its rows, set variables_in = \"rows\"."
+    )
+  }
+  require_names(read, "the options in `read`", "read = list(missing = \"zero\")")
+  if (!is.null(read[["cover_codes"]])) read$cover_codes <- as.list(read$cover_codes)
+  options <- list(variables_in = if (is_data) variables_in, kind = kind, cover_scale = cover_scale)
+  options[names(read)] <- read
+  options
+}
+
+# `job` holds a submission's other fields; without it, the table is the whole body.
+with_table <- function(request, x, options, job = NULL) {
+  if (is_file(x)) return(with_file(request, path.expand(x), c(job, options)))
+  table <- c(if (is_stored(x)) list(id = x$id) else table_fields(x, options), options)
+  with_json(request, if (is.null(job)) table else c(job, list(table = table)))
+}
+
+table_fields <- function(x, options) {
+  content <- if (inherits(x, "dist")) dist_content(x) else matrix_content(x, options)
+  labels <- lapply(labels_of(x), function(side) if (length(side)) I(as.character(side)))
+  c(content, list(row_labels = labels[[1]], column_labels = labels[[2]]))
+}
+
+dist_content <- function(x) {
+  if (!all(is.finite(x))) {
+    cells <- cells_of(x)
+    refuse_cells(x, cells, which(!is.finite(cells$values) & cells$rows > cells$columns))
+  }
+  list(values = I(as.double(x)))
+}
+
+matrix_content <- function(x, options) {
+  as_codes <- !is.null(options[["cover_scale"]] %||% options[["cover_codes"]])
+  cells <- cells_of(x, as_codes)
+  if (any(cells$shape == 0)) {
+    refuse("The table is empty: it has ", cells$shape[1], " rows and ", cells$shape[2], " columns.")
+  }
+  may_have_gaps <- as_codes || !is.null(options[["missing"]])
+  wrong <- which(is.infinite(cells$values) | (is.na(cells$values) & !may_have_gaps))
+  if (length(wrong)) {
+    is_gap <- is.na(cells$values[wrong[1]]) && identical(options[["kind"]] %||% "data", "data")
+    advice <- if (is_gap) " To read NA as 0, set read = list(missing = \"zero\")."
+    refuse_cells(x, cells, wrong, advice)
+  }
+  if (length(cells$values) < SPARSE_BELOW_FILL * prod(cells$shape)) {
+    return(list(shape = cells$shape, cells = lapply(cells[c("rows", "columns", "values")], I)))
+  }
+  texts <- matrix("0", cells$shape[1], cells$shape[2])
+  texts[cbind(cells$rows, cells$columns)] <- json_values(cells$values)
+  list(values = verbatim(json_array(json_rows(texts, nrow(texts)))))
+}
+
+refuse_cells <- function(x, cells, wrong, advice = NULL) {
+  first <- wrong[1]
+  named <- function(index, labels) {
+    if (is.null(labels)) index else paste0(index, " (", quoted(labels[index]), ")")
+  }
+  refuse(
+    "The value in row ", named(cells$rows[first], labels_of(x)[[1]]),
+    ", column ", named(cells$columns[first], labels_of(x)[[2]]),
+    " is ", cells$values[first], ", not a finite number",
+    if (length(wrong) > 1) paste0(" (", length(wrong), " such cells in all)"), ".", advice
+  )
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(vegsort)
+
+test_check("vegsort")

@@ -1,0 +1,70 @@
+skip_without_service()
+
+test_that("a partition is a factor, a named vector or a column", {
+  management <- stats::setNames(dune.env$Management, rownames(dune))
+  forms <- list(
+    dune.env$Management, rev(management), dune.env["Management"], as.character(management)
+  )
+  for (form in forms) {
+    groups <- vegsort_groups(vegsort(dune, "evaluate", row_partition = form))
+    expect_identical(as.character(groups), as.character(management))
+  }
+  expect_refusal(vegsort(dune, "evaluate", row_partition = c(a = 1, a = 2)), '"a" twice')
+})
+
+test_that("a plot in group NA is set aside, with a warning", {
+  partition <- replace(dune.env$Management, 4, NA)
+  expect_warning(
+    result <- vegsort(dune, "evaluate", row_partition = partition),
+    class = "vegsort_warning"
+  )
+  expect_identical(result$rows$excluded, 4L)
+  expect_identical(which(is.na(result$rows$groups)), 4L)
+  expect_identical(which(is.na(vegsort_groups(result))), c("4" = 4L))
+  expect_output(print(result), "1 set aside")
+})
+
+test_that("an earlier result gives its groups", {
+  first <- vegsort(dune, "twinspan", groups = 3)
+  second <- vegsort(dune, "rank_by_partition", partition = first)
+  expect_same_groups(vegsort_groups(second), vegsort_groups(first))
+})
+
+test_that("a tree is an hclust or a dendrogram", {
+  tree <- stats::hclust(vegan::vegdist(dune), "complete")
+  for (form in list(tree, stats::as.dendrogram(tree))) {
+    returned <- as.hclust(vegsort(dune, "dendrogram_seriation", tree = form))
+    expect_identical(returned$height, tree$height)
+    expect_equal(c(stats::cophenetic(returned)), c(stats::cophenetic(tree)))
+  }
+})
+
+test_that("memberships are matched by their row names", {
+  shares <- withr::with_seed(1, prop.table(matrix(stats::runif(60), 20), 1))
+  ranked <- function(memberships) {
+    vegsort(dune, "rank_by_partition", measure = "fuzzy", memberships = memberships)$rankings
+  }
+  labelled <- data.frame(shares, row.names = rownames(dune))
+  expect_identical(ranked(labelled[20:1, ]), ranked(shares))
+})
+
+test_that("an order is indices or labels, and one value can be a list", {
+  result <- vegsort(dune, "evaluate", row_order = 20:1, column_order = rev(names(dune)))
+  expect_identical(vegsort_table(result), dune[20:1, 30:1])
+  expect_equal(vegsort(dune, "twinspan", cut_levels = 0, groups = NULL)$params$cut_levels, 0)
+})
+
+test_that("options reach the service, and parameters need names", {
+  result <- vegsort(dune, "diagonal_seriation", transform = "sqrt", effort = "quick", seed = 2^40)
+  expected <- list(transform = "sqrt", effort = "quick", seed = 2^40)
+  expect_identical(result[names(expected)], expected)
+  expect_refusal(vegsort(dune, "twinspan", 4), "needs a name")
+  expect_refusal(vegsort(dune, "twinspan", groups = Inf), "params.groups")
+})
+
+test_that("the catalogue lists methods and parameters", {
+  expect_true("twinspan" %in% vegsort_methods()$name)
+  parameters <- vegsort_parameters("twinspan")
+  expect_identical(parameters$default[parameters$name == "cut_levels"], "0, 2, 5, 10, 20")
+  expect_refusal(vegsort_parameters("twin"), "twinspan")
+})
