@@ -16,25 +16,24 @@ from worker.algorithms.seriation.axis_order import order_by_axis
 from worker.algorithms.seriation.diagonal_blocks import as_weights
 from worker.algorithms.seriation.psi_annealing import Annealer, Arrangement, scored
 from worker.algorithms.seriation.psi_assignment import can_enumerate, proven_best, reassigned
-from worker.algorithms.seriation.psi_effort import ROUNDS, sweeps_allowed, work_per_sweep
+from worker.algorithms.seriation.psi_effort import ROUNDS, Start, sweeps_allowed, work_per_sweep
+from worker.algorithms.seriation.psi_trials import opening, refinement, restart, variation
 from worker.algorithms.solution import Side, Solution
 
 SHORTEST_TRIAL = 100
-TRIAL_FACTOR = 2
-# The shares of a part's trials that start from a random order, and that only reheat the best.
-RESTARTS, REFINEMENTS = 0.25, 0.2
-# The temperature, as a share of the table's side, at which random orders begin to take shape.
-RESTART_TEMPERATURE = 0.12
-KICK_SHARE = 0.6
-KICK_HEATS = 0.06, 0.5
-REFINEMENT_HEATS = 0.02, 0.15
+# A fresh part begins with trials from random orders, and every part ends by refining its best.
+RESTART_SHARES = {"afresh": 0.25, "best": 0.0}
+REFINEMENT_SHARES = {"afresh": 0.3, "best": 0.6}
 # At first the search goes on from a trial that is worse by about this share, and later from none.
 TOLERANCE = 0.001
+# Exact assignments seldom gain a larger share than this.
+WORTH_POLISHING = 0.0003
 
 
 class DiagonalSeriation(Search):
-    """Each part anneals many times and keeps the best: from the order of correspondence analysis,
-    from random orders, from its best with a stretch moved or reversed, and from its best as it is.
+    """Each part anneals many times and keeps its best arrangement.
+
+    It starts from the order of correspondence analysis, or from the earlier rounds' best.
     """
 
     sense = "min"
@@ -53,14 +52,10 @@ class DiagonalSeriation(Search):
         if can_enumerate(matrix):
             return _candidate(proven_best(matrix), proven=True)
         plan = [plan for plan in ROUNDS[self.problem.effort] for _ in range(plan.parts)][number]
-        afresh = plan.start == "afresh"
-        best = self._by_first_axis if afresh else _arrangement(self.best(earlier))
+        best = self._by_first_axis if plan.start == "afresh" else _arrangement(self.best(earlier))
         sweeps = sweeps_allowed(matrix, plan.allowance)
-        best = self._iterate(best, sweeps, afresh, generator, control)
-        # An assignment's work grows with the cube of the side.
-        affordable = 10 * max(matrix.shape) ** 3 < sweeps * work_per_sweep(matrix)
-        if affordable and not control.out_of_time():
-            best = reassigned(matrix, best)
+        best = self._iterate(best, sweeps, plan.start, generator, control)
+        best = self._polished(best, sweeps // 10, control)
         return _candidate(best, proven=best.value == 0)
 
     def finish(self, best: Candidate) -> Solution:
@@ -85,33 +80,40 @@ class DiagonalSeriation(Search):
         self,
         best: Arrangement,
         sweeps: int,
-        afresh: bool,
+        start: Start,
         generator: np.random.Generator,
         control: Control,
     ) -> Arrangement:
-        trials = max(1, int(sweeps / max(SHORTEST_TRIAL, TRIAL_FACTOR * math.sqrt(sweeps))))
+        trials = max(1, int(sweeps / max(SHORTEST_TRIAL, 1.5 * math.sqrt(sweeps))))
         current = best
-        for trial in range(trials):
+        for number in range(trials):
             if best.value == 0 or control.out_of_time():
                 break
             width = self._annealer.band_width(best.value)
-            orders, heat = (current.rows, current.columns), _log_uniform(generator, *KICK_HEATS)
-            if afresh and trial == 0:
-                heat = KICK_HEATS[1]
-            elif afresh and trial < RESTARTS * trials:
-                orders = generator.permutation(best.rows), generator.permutation(best.columns)
-                heat = RESTART_TEMPERATURE / width
-            elif trial + 1 > (1 - REFINEMENTS) * trials:
-                orders, heat = (best.rows, best.columns), _log_uniform(generator, *REFINEMENT_HEATS)
-            elif generator.random() < KICK_SHARE:
-                orders = _kicked(current, generator)
-            share = _share_of(control, trial, trials, best.value)
-            found = self._annealer.anneal(orders, heat, width, sweeps // trials, generator, share)
+            if number == 0:
+                trial = opening(best)
+            elif number < RESTART_SHARES[start] * trials:
+                trial = restart(best, width, generator)
+            elif number < (1 - REFINEMENT_SHARES[start]) * trials:
+                trial = variation(current, generator)
+            else:
+                trial = refinement(best, generator)
+            share = _share_of(control, number, trials, best.value)
+            found = self._annealer.anneal(trial, width, sweeps // trials, generator, share)
             control.cut_short |= share.cut_short
-            slack = TOLERANCE * (1 - trial / trials) * generator.exponential()
+            if found.value < best.value * (1 + WORTH_POLISHING):
+                found = self._polished(found, 2 * sweeps // trials, control)
+            slack = TOLERANCE * (1 - number / trials) * generator.exponential()
             current = found if found.value < current.value * (1 + slack) else current
             best = found if found.value < best.value else best
         return best
+
+    def _polished(self, arrangement: Arrangement, sweeps: int, control: Control) -> Arrangement:
+        """After exact assignments, if their cubic work is less than that of so many sweeps."""
+        matrix = self.problem.matrix
+        if max(matrix.shape) ** 3 > sweeps * work_per_sweep(matrix) or control.out_of_time():
+            return arrangement
+        return reassigned(matrix, arrangement)
 
 
 def diagonal_orders(
@@ -136,25 +138,6 @@ def diagonal_orders(
         kept = [kept[0][best.rows], kept[1][best.columns]]
     rows, columns = (np.append(kept[axis], np.flatnonzero(~filled[axis])) for axis in (0, 1))
     return rows, columns
-
-
-def _kicked(best: Arrangement, generator: np.random.Generator) -> tuple[Ints, Ints]:
-    """On both sides alike, reverse a stretch, or exchange two neighbouring ones."""
-    cuts = np.sort(generator.uniform(-0.15, 1.15, 3)).clip(0, 1)
-    directions = generator.choice((1, -1), 2)
-    exchange = generator.random() < 0.6
-
-    def rearranged(order: Ints) -> Ints:
-        head, first, second, tail = np.split(order, (cuts * len(order)).round().astype(int))
-        if exchange:
-            return np.concatenate([head, second[:: directions[0]], first[:: directions[1]], tail])
-        return np.concatenate([head, first[::-1], second[:: directions[0]], tail])
-
-    return rearranged(best.rows), rearranged(best.columns)
-
-
-def _log_uniform(generator: np.random.Generator, low: float, high: float) -> float:
-    return low * (high / low) ** generator.random()
 
 
 def _share_of(control: Control, trial: int, trials: int, best: float) -> Control:

@@ -19,8 +19,8 @@ WORK_PER_SLICE = 5e7
 # Temperatures are multiples of the band's width. Above the first, whole groups of items still
 # move; at the second, almost nothing does.
 SETTING, FROZEN = 0.03, 1e-3
-# A heavy item is kept hotter than a light one, by a power of its total in this range. At one temperature
-# the dominant species would freeze before the rest of the table had any order.
+# A heavy item is kept hotter than a light one, by a power of its total from this range. At one
+# temperature, the dominant species would freeze before the rest of the table had any order.
 HEAT_EXPONENTS = 0.3, 0.9
 # Whole segments move between stages of sweeps, while the cooling is short of the last share.
 SHORTEST_STAGE, MOST_STAGES, SEGMENTS_UNTIL = 20, 12, 0.8
@@ -36,6 +36,16 @@ class Arrangement:
     rows: Ints
     columns: Ints
     value: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Only the items that start within `stretch` are heated, to `heat` times the band's width."""
+
+    orders: tuple[Ints, Ints]
+    heat: float
+    moves_segments: bool = False
+    stretch: tuple[float, float] = (0.0, 1.0)
 
 
 def scored(matrix: csr_array, rows: Ints, columns: Ints) -> Arrangement:
@@ -60,31 +70,31 @@ class Annealer:
 
     def anneal(
         self,
-        orders: tuple[Ints, Ints],
-        heat: float,
+        trial: Trial,
         width: float,
         sweeps: int,
         generator: np.random.Generator,
         control: Control,
     ) -> Arrangement:
-        """Cool from the temperature `heat` × `width` to zero, or until time is out."""
-        temperatures = _cooling(heat, sweeps)
+        """Cool to zero, or until time is out."""
+        temperatures = _cooling(trial.heat, sweeps)
         spans = self._spans(temperatures, width)
         state = new_state(generator)
-        exponent = generator.uniform(*HEAT_EXPONENTS)
-        heats = [totals**exponent for totals in self.totals]
+        orders, heats = trial.orders, self._heats(trial, generator.uniform(*HEAT_EXPONENTS))
         work = work_per_sweep(self.matrix)
         stage = max(SHORTEST_STAGE, sweeps // MOST_STAGES)
-        slice_length = max(1, int(WORK_PER_SLICE / work))
+        breaks = range(
+            stage, int(SEGMENTS_UNTIL * sweeps) + 1 if trial.moves_segments else 0, stage
+        )
         segments = min(math.cbrt(stage * work / SEGMENT_WORK), MOST_SEGMENTS, *self.matrix.shape)
-        marks = sorted({*range(0, sweeps, stage), *range(0, sweeps, slice_length), sweeps})
-        for start, stop in pairwise(marks):
-            if start % stage == 0 and 0 < start <= SEGMENTS_UNTIL * sweeps:
+        slices = range(0, sweeps, max(1, int(WORK_PER_SLICE / work)))
+        for start, stop in pairwise(sorted({*breaks, *slices, sweeps})):
+            if start in breaks:
                 count = max(2, int(segments * generator.uniform(0.7, 1.3)))
                 segment_heat = SEGMENT_HEAT * temperatures[start]
                 orders = with_segments_moved(self.matrix, orders, count, segment_heat, generator)
             rows, columns = (
-                Line(cells, order.copy(), (positions(order) + 1) / len(order), item_heats)
+                Line(cells, order.copy(), _places(order), item_heats)
                 for cells, order, item_heats in zip(self.cells, orders, heats, strict=True)
             )
             now = slice(start, stop)
@@ -97,6 +107,13 @@ class Annealer:
             control.report(stop / sweeps)
         return scored(self.matrix, *orders)
 
+    def _heats(self, trial: Trial, exponent: float) -> list[Floats]:
+        low, high = trial.stretch
+        return [
+            totals**exponent * ((low <= places) & (places <= high))
+            for totals, places in zip(self.totals, map(_places, trial.orders), strict=True)
+        ]
+
     def _spans(self, temperatures: Floats, width: float) -> Floats:
         """Windows by turns: the whole side, the finest that matter, and sizes in between.
 
@@ -107,6 +124,10 @@ class Annealer:
         exponents[1::2] = 1
         exponents[::3] = 0
         return np.minimum(finest, 1) ** exponents
+
+
+def _places(order: Ints) -> Floats:
+    return (positions(order) + 1) / len(order)
 
 
 def _cooling(heat: float, sweeps: int) -> Floats:

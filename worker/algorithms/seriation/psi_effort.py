@@ -6,6 +6,8 @@ from scipy.sparse import csr_array
 
 from worker.algorithms.problem import Effort
 
+Start = Literal["afresh", "best"]
+
 
 class Allowance(NamedTuple):
     """Work counts about a nanosecond. `work` is the norm, and the others bound it by size."""
@@ -18,7 +20,7 @@ class Allowance(NamedTuple):
 
 class Round(NamedTuple):
     parts: int
-    start: Literal["afresh", "best"]
+    start: Start
     allowance: Allowance
 
 
