@@ -6,7 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
+from worker.algorithms.arithmetic import quotients
 from worker.algorithms.arrays import Floats, Floats2D, presences
+from worker.algorithms.products import product_strips
 
 # From the pairs' joint presences, the frequencies of their two members and the number of columns.
 Measure = Callable[[Floats2D, Floats, Floats, int], Floats2D]
@@ -16,16 +18,11 @@ _PAIRS_AT_ONCE = 250_000
 
 def chi_square(joint: Floats2D, first: Floats, second: Floats, columns: int) -> Floats2D:
     """N (ad − bc)² over the product of the four margins; 0 if a row is constant."""
-
-    def inverse_spread(frequencies: Floats) -> Floats:
-        spread = frequencies * (columns - frequencies)
-        return np.divide(1.0, spread, out=np.zeros(len(spread)), where=spread > 0)
-
     values = joint * columns
     values -= np.outer(first, second)
     values *= values
-    values *= columns * inverse_spread(first)[:, None]
-    values *= inverse_spread(second)
+    values *= columns * quotients(1.0, first * (columns - first), 0.0)[:, None]
+    values *= quotients(1.0, second * (columns - second), 0.0)
     return values
 
 
@@ -47,15 +44,10 @@ def mutual_information(joint: Floats2D, first: Floats, second: Floats, columns: 
 def association_rows(matrix: csr_array, measure: Measure) -> Iterator[Floats2D]:
     """The square matrix of the measure, with a zero diagonal, a few rows at a time."""
     present = presences(matrix)
-    turned = present.T.tocsr()
-    rows, columns = present.shape
     frequencies = np.diff(present.indptr).astype(np.float64)
-    step = max(1, _PAIRS_AT_ONCE // rows)
-    for start in range(0, rows, step):
-        some = slice(start, start + step)
-        joint = (present[some] @ turned).toarray()
-        values = measure(joint, frequencies[some], frequencies, columns)
-        np.fill_diagonal(values[:, start:], 0)
+    for some, joint in product_strips(present, present, _PAIRS_AT_ONCE):
+        values = measure(joint, frequencies[some], frequencies, present.shape[1])
+        np.fill_diagonal(values[:, some], 0)
         yield values
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from worker.algorithms.arithmetic import sums_by
 from worker.algorithms.arrays import Floats, Floats2D, Sparse, by_columns, by_rows, presences
 from worker.algorithms.compiled import inner, kernel
 from worker.algorithms.problem import OBJECTS, Problem
+from worker.algorithms.variables import variables_of_cells
 
 _PRODUCT, _EUCLIDEAN, _MANHATTAN, _BRAY_CURTIS, _JACCARD = range(5)
 _STRIP_CELLS = 2**17
@@ -90,8 +92,7 @@ def _strips(matrix: csr_array, formula: int, height: int) -> Iterator[Floats2D]:
     count = matrix.shape[0]
     rows, columns = by_rows(matrix), by_columns(matrix)
     terms = rows.values**2 if formula == _EUCLIDEAN else rows.values
-    owners = np.repeat(np.arange(count), np.diff(rows.starts))
-    sizes = np.bincount(owners, terms, count).astype(np.float64)
+    sizes = sums_by(variables_of_cells(matrix), terms, count)
     for top in range(0, count, height):
         strip = np.zeros((min(height, count - top), count))
         _fill_strip(rows, columns, sizes, formula, top, strip)

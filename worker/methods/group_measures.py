@@ -1,10 +1,14 @@
 """What the entries that rank variables by groups of objects have in common."""
 
-from worker.algorithms.problem import OBJECTS, Problem
+import numpy as np
+
+from worker.algorithms.problem import OBJECTS, VARIABLES, Problem
 from worker.methods.method import Params, SizeLimit
 from worker.validation import Choice, about
 
 MEASURES = ("f_ratio", "explained_variance", "sum_of_squares", "fuzzy", "cramer", "dissimilarity")
+_SAMPLED_CELLS = 20_000
+_USUAL_GROUPS = 10
 
 
 def measure_field() -> Choice:
@@ -31,12 +35,27 @@ PAIR_LIMITS = (_pair_limit("bray_curtis", 20_000), _pair_limit("jaccard", 10_000
 
 def scoring_seconds(problem: Problem) -> float:
     """For one partition."""
-    cells, objects = problem.matrix.nnz, problem.shape[OBJECTS]
-    seconds = 2e-7 * cells + 5e-6 * problem.shape[0]
+    seconds = 2e-7 * problem.matrix.nnz + 5e-6 * problem.shape[VARIABLES]
     if not ranks_pairs(problem.params):
         return seconds
-    by_object = problem.params["metric"] in ("bray_curtis", "jaccard")
-    return seconds + 5e-5 * problem.shape[0] + 6e-9 * cells * (objects if by_object else 200)
+    return seconds + 5e-5 * problem.shape[VARIABLES] + 1.2e-8 * _sorted_pairs(problem)
+
+
+def _sorted_pairs(problem: Problem) -> float:
+    """Roughly, for the measure dissimilarity, which takes objects that are alike as one."""
+    matrix, metric = problem.matrix, problem.params["metric"]
+    if metric in ("bray_curtis", "jaccard"):
+        return float(matrix.nnz * problem.shape[OBJECTS] / 2)
+    if metric == "sorensen":
+        values = len(np.unique(matrix.count_nonzero(axis=0)))
+    else:
+        sample = matrix.data[:: 1 + matrix.nnz // _SAMPLED_CELLS]
+        values = len(np.unique(sample))
+        # Measurements hardly repeat, and nor do values once their objects have been scaled.
+        if metric == "chord" or 2 * values > len(sample):
+            values = problem.shape[OBJECTS]
+    units = np.minimum(np.diff(matrix.indptr), _USUAL_GROUPS * values).astype(np.float64)
+    return float(units @ units)
 
 
 def require_two_objects(problem: Problem) -> None:

@@ -5,19 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import ROUNDING, first_of_largest, without_noise
 from worker.algorithms.arrays import Floats, Ints, Sparse, by_rows
 from worker.algorithms.blocks.divisive import Proposal, divide_best_first, too_few_warning
 from worker.algorithms.compiled import kernel
 from worker.algorithms.criteria.tiling import score_tiling
 from worker.algorithms.problem import COLUMNS, ROWS, Control, Problem
-from worker.algorithms.ranking.variables import first_of_largest
 from worker.algorithms.seriation.diagonal_seriation import diagonal_orders
 from worker.algorithms.solution import TIE_TOLERANCE, Block, IndexOf, Side, Solution
 
 # A cut across both sides makes four blocks of one.
 ADDED_BY_CROSS = 3
-# A fall this small beside a block's sum of squares is rounding error.
-NOISE = 1e-12
 
 
 class Cut(NamedTuple):
@@ -115,8 +113,7 @@ def _best_cut(cells: csr_array, may_cross: bool) -> Cut | None:
     mean = cells.data.sum() / size
     squares = np.square(cells.data - mean).sum() + (size - cells.nnz) * mean**2
     down, across = (_margin(cells.sum(axis=axis), size) for axis in (COLUMNS, ROWS))
-    falls = np.concatenate([down.falls, across.falls])
-    falls[falls < NOISE * squares] = 0
+    falls = without_noise(np.concatenate([down.falls, across.falls]), squares)
     best = first_of_largest(falls)
     row_cuts = len(down.falls)
     single = (
@@ -126,7 +123,7 @@ def _best_cut(cells: csr_array, may_cross: bool) -> Cut | None:
     )
     if not (may_cross and row_cuts and len(across.falls)):
         return single
-    to_beat = max(ADDED_BY_CROSS * single.fall, NOISE * squares)
+    to_beat = max(ADDED_BY_CROSS * single.fall, ROUNDING * squares)
     column_sums = np.zeros(cells.shape[COLUMNS])
     cross = Cut(*_best_cross(by_rows(cells), mean, down, across, to_beat, column_sums))
     return cross if cross.rows else single

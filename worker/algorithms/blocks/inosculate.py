@@ -6,13 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import entr
 
+from worker.algorithms.arithmetic import first_of_largest
 from worker.algorithms.arrays import Flags, Floats, Ints, positions, presences
 from worker.algorithms.association import mutual_information, summed_association
 from worker.algorithms.blocks.divisive import Proposal, divide_best_first, too_few_warning
 from worker.algorithms.blocks.monothetic import Couplet, presence_in_row, varying_rows, written_key
 from worker.algorithms.criteria.tiling import score_tiling
 from worker.algorithms.problem import COLUMNS, ROWS, Control, Problem
-from worker.algorithms.ranking.variables import first_of_largest
 from worker.algorithms.seriation.diagonal_blocks import arrange_groups
 from worker.algorithms.solution import Block, Side, Solution
 

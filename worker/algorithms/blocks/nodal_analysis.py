@@ -3,13 +3,14 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import first_of_largest
 from worker.algorithms.arrays import Ints, positions, presences
 from worker.algorithms.association import association_rows, chi_square
 from worker.algorithms.blocks.divisive import Proposal, divide_best_first, too_few_warning
 from worker.algorithms.blocks.monothetic import Couplet, presence_in_row, varying_rows, written_key
 from worker.algorithms.blocks.usual_count import usual_group_count
+from worker.algorithms.grouping import groups_from_members
 from worker.algorithms.problem import COLUMNS, ROWS, Control, Problem
-from worker.algorithms.ranking.variables import first_of_largest
 from worker.algorithms.seriation.diagonal_blocks import arrange_groups
 from worker.algorithms.solution import Side, Solution
 
@@ -31,7 +32,10 @@ def nodal_analysis(problem: Problem, control: Control) -> Solution:
         )
         for axis, side in ((ROWS, present), (COLUMNS, present.T.tocsr()))
     ]
-    groups = [_groups_of(leaves) for leaves, _ in analyses]
+    groups = [
+        groups_from_members(leaves, count)
+        for (leaves, _), count in zip(analyses, problem.shape, strict=True)
+    ]
     orders = arrange_groups(present, groups[ROWS], groups[COLUMNS])
     keys, chosen, warnings = [], {}, []
     for axis, (leaves, couplets) in enumerate(analyses):
@@ -88,8 +92,3 @@ def _associations(
     everything = np.arange(present.shape[0])
     progress = (axis / 2, (axis + 1) / 2)
     return divide_best_first(everything, wanted, propose, control, progress), couplets
-
-
-def _groups_of(leaves: list[Ints]) -> Ints:
-    numbers = np.repeat(np.arange(len(leaves)), [len(leaf) for leaf in leaves])
-    return numbers[positions(np.concatenate(leaves))]

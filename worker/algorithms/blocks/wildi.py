@@ -6,13 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import fdtri
 
+from worker.algorithms.anova import f_ratios, sums_of_squares
 from worker.algorithms.arrays import Floats, Floats2D, Ints, positions
 from worker.algorithms.blocks.usual_count import usual_group_count
 from worker.algorithms.criteria.concentration import adjusted_block_sums, relative_divergence
 from worker.algorithms.distances import row_distances, row_products, unit_rows
 from worker.algorithms.ordination import correspondence_analysis
 from worker.algorithms.problem import OBJECTS, VARIABLES, Control, Problem
-from worker.algorithms.ranking.group_scores import f_ratios, sums_of_squares
 from worker.algorithms.solution import TIE_TOLERANCE, IndexOf, PerItem, Ranking, Side, Solution
 from worker.algorithms.trees import cluster, cut
 

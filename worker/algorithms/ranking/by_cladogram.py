@@ -2,18 +2,14 @@
 
 import numpy as np
 
+from worker.algorithms.arithmetic import quotients, without_noise
 from worker.algorithms.arrays import Floats
 from worker.algorithms.problem import VARIABLES, Control, Problem
 from worker.algorithms.ranking.parsimony import StepCounts, ordered_steps, unordered_steps
-from worker.algorithms.ranking.variables import (
-    is_varying,
-    quotients,
-    side_by_rank,
-    unranked_warnings,
-    without_noise,
-)
+from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.solution import Ranking, Side, Solution
 from worker.algorithms.trees import leaves
+from worker.algorithms.variables import is_varying
 
 
 def solve(problem: Problem, control: Control) -> Solution:

@@ -5,18 +5,16 @@ from typing import Literal
 
 import numpy as np
 
+from worker.algorithms.anova import f_ratios, sums_of_squares
+from worker.algorithms.arithmetic import quotients
 from worker.algorithms.arrays import Floats, Ints
 from worker.algorithms.problem import VARIABLES, Control, Problem
+from worker.algorithms.ranking.cramer import cramers_v
 from worker.algorithms.ranking.dissimilarity import dissimilarity_scores
-from worker.algorithms.ranking.group_scores import cramers_v, f_ratios, sums_of_squares
-from worker.algorithms.ranking.variables import (
-    is_varying,
-    percents,
-    quotients,
-    states_of,
-    without_offsets,
-)
+from worker.algorithms.ranking.reporting import percents
+from worker.algorithms.ranking.states import states_of
 from worker.algorithms.solution import Ranking
+from worker.algorithms.variables import is_varying, without_offsets
 
 
 def rankings_by_groups(problem: Problem, levels: Sequence[Ints], control: Control) -> list[Ranking]:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from worker.algorithms.arrays import Ints, positions
 from worker.algorithms.distances import object_distances
 from worker.algorithms.given_tree import GivenTree
+from worker.algorithms.grouping import numbered_along
 from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.ranking.by_groups import rankings_by_groups
-from worker.algorithms.ranking.variables import side_by_rank, unranked_warnings
+from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.solution import Dendrogram, PerItem, Side, Solution
 from worker.algorithms.trees import cluster, cut, leaves
 
@@ -28,7 +28,7 @@ def solve(problem: Problem, control: Control) -> Solution:
         )
     linkage = tree.linkage()
     order = leaves(linkage)
-    levels = [_numbered_along(order, cut(linkage, count)) for count in counts]
+    levels = [numbered_along(order, cut(linkage, count)) for count in counts]
     rankings = rankings_by_groups(problem, levels, control)
     return Solution(
         rows=side_by_rank(rankings[-1]),
@@ -61,8 +61,3 @@ def _group_counts(problem: Problem, tree: GivenTree) -> tuple[list[int], list[st
         if count != instead
     ]
     return sorted(set(found)), warnings
-
-
-def _numbered_along(order: Ints, groups: Ints) -> Ints:
-    first_places = np.unique(groups[order], return_index=True)[1]
-    return positions(np.argsort(first_places))[groups]

@@ -13,9 +13,10 @@ from worker.algorithms.ranking.canonical import (
     canonical_correlation,
     discriminant_analysis,
 )
+from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.ranking.scatter import scatter_of
-from worker.algorithms.ranking.variables import is_varying, side_by_rank, unranked_warnings
 from worker.algorithms.solution import Ranking, Side, Solution
+from worker.algorithms.variables import is_varying
 
 _SAME_EIGENVALUE = 1e-8
 _NO_CORRELATION = 1e-14

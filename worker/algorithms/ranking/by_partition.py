@@ -9,8 +9,9 @@ from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.ranking.by_groups import ranking_of, rankings_by_groups
 from worker.algorithms.ranking.fuzzy import c_means, fuzzy_squares
 from worker.algorithms.ranking.object_groups import least_squares_groups
-from worker.algorithms.ranking.variables import side_by_rank, unranked_warnings, without_offsets
+from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.solution import PerItem, Side, Solution
+from worker.algorithms.variables import without_offsets
 
 DEFAULT_GROUPS = 4
 MAX_LISTED_MEMBERSHIPS = 1_000_000

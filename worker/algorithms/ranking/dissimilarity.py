@@ -16,11 +16,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import sums_by
 from worker.algorithms.arrays import Floats, Floats2D, Ints, Ints2D, Words, presences
 from worker.algorithms.compiled import kernel
 from worker.algorithms.distances import row_products, unit_rows
 from worker.algorithms.problem import Control
-from worker.algorithms.ranking.variables import states_of, sums_by
+from worker.algorithms.ranking.states import states_of
 from worker.errors import InvalidInput
 
 MAX_PAIRS_AT_ONCE = 100_000_000

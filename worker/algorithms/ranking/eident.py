@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import first_of_largest, without_noise
 from worker.algorithms.arrays import Floats
 from worker.algorithms.ranking.steps import Step
-from worker.algorithms.ranking.variables import first_of_largest, without_noise
 
 
 def eident_values(matrix: csr_array) -> Floats:

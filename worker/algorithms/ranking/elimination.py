@@ -9,11 +9,12 @@ from worker.algorithms.arrays import Floats, Ints
 from worker.algorithms.problem import VARIABLES, Control, Problem
 from worker.algorithms.ranking.eident import eident_steps
 from worker.algorithms.ranking.pattern_steps import chi_square_steps, information_steps
+from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.ranking.residual_steps import residual_steps
 from worker.algorithms.ranking.scatter import SCATTER_MEASURES, scatter_of
 from worker.algorithms.ranking.steps import Step
-from worker.algorithms.ranking.variables import is_varying, side_by_rank, unranked_warnings
 from worker.algorithms.solution import Ranking, Solution
+from worker.algorithms.variables import is_varying
 
 _BY_REMOVAL = {
     "mutual_information": information_steps,

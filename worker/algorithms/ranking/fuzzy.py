@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import quotients, without_noise
 from worker.algorithms.arrays import Floats, Floats2D, Ints, membership
 from worker.algorithms.problem import Control
-from worker.algorithms.ranking.variables import quotients, without_noise
 
 _MAX_STEPS = 300
 _MAX_WORK = 6_000_000_000

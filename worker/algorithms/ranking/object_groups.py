@@ -13,17 +13,13 @@ from scipy.sparse import csr_array
 from worker.algorithms.arrays import Floats, Floats2D, Ints, Sparse, by_rows, membership, presences
 from worker.algorithms.compiled import kernel
 from worker.algorithms.distances import unit_rows
+from worker.algorithms.grouping import numbered_along
 from worker.algorithms.kmeans import k_means
 from worker.algorithms.ordination import principal_components
-from worker.algorithms.problem import Control, Effort, Problem
-from worker.algorithms.ranking.variables import without_offsets
+from worker.algorithms.problem import Control, Problem
+from worker.algorithms.ranking.random_starts import random_start_count
+from worker.algorithms.variables import without_offsets
 
-# The most starts from random groups, and the multiplications that they may cost a sweep.
-_RANDOM_STARTS: dict[Effort, tuple[int, float]] = {
-    "quick": (2, 5e6),
-    "normal": (20, 5e7),
-    "thorough": (200, 1e9),
-}
 _MAX_SWEEPS = 50
 _MAX_AXES = 64
 _LEAST_GAIN = 1e-12
@@ -32,8 +28,7 @@ _LEAST_GAIN = 1e-12
 def least_squares_groups(problem: Problem, count: int, control: Control) -> Ints:
     """The best of several starts, with the groups numbered by their first objects."""
     points = without_offsets(problem.matrix).T.tocsr()
-    most, work = _RANDOM_STARTS[problem.effort]
-    random_starts = min(most, int(work / (count * (points.nnz + 5 * points.shape[0]))))
+    random_starts = random_start_count(problem, count)
     best, most_held = np.empty(0, np.int64), -1.0
     for done, groups in enumerate(_starts(problem, points, count, random_starts), 1):
         held = _improve(points, groups)
@@ -42,8 +37,7 @@ def least_squares_groups(problem: Problem, count: int, control: Control) -> Ints
         control.report(done / (random_starts + 2) / 2)
         if control.out_of_time():
             break
-    first_objects = np.unique(best, return_index=True)[1]
-    return np.unique(first_objects[best], return_inverse=True)[1]
+    return numbered_along(np.arange(len(best)), best)
 
 
 def _starts(problem: Problem, points: csr_array, count: int, random_starts: int) -> Iterator[Ints]:

@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 
 from worker.algorithms.arrays import Flags, Floats, Floats2D
 from worker.algorithms.given_tree import GivenTree
-from worker.algorithms.ranking.variables import states_of, zero_counts
+from worker.algorithms.ranking.states import states_of
+from worker.algorithms.variables import zero_counts
 
 
 class StepCounts(NamedTuple):

@@ -13,17 +13,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
+from worker.algorithms.arithmetic import first_of_largest, sums_by, without_noise
 from worker.algorithms.arrays import Floats, Ints, Ints2D, Sparse, Words, by_rows
 from worker.algorithms.compiled import inner, kernel
+from worker.algorithms.ranking.states import states_of
 from worker.algorithms.ranking.steps import Step
-from worker.algorithms.ranking.variables import (
-    first_of_largest,
-    states_of,
-    sums_by,
-    variables_of_cells,
-    without_noise,
-    zero_counts,
-)
+from worker.algorithms.variables import variables_of_cells, zero_counts
 
 _LOG_OF_LARGEST_FLOAT = math.log(np.finfo(np.float64).max)
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from worker.algorithms.arithmetic import first_of_largest
 from worker.algorithms.arrays import Floats, Floats2D, Ints
 from worker.algorithms.compiled import inner_simd, kernel
 from worker.algorithms.ranking.scatter import Scatter, basis_of
 from worker.algorithms.ranking.steps import Step
-from worker.algorithms.ranking.variables import first_of_largest
 
 # A variable with this share of its sum of squares left is fully explained.
 _EXPLAINED = 1e-16

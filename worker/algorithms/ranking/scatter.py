@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.sparse import csr_array, diags_array, issparse
+from scipy.sparse import csr_array, diags_array
 
+from worker.algorithms.arithmetic import quotients
 from worker.algorithms.arrays import Floats, Floats2D, Ints, positions
-from worker.algorithms.ranking.variables import quotients, without_offsets
+from worker.algorithms.products import product_strips
+from worker.algorithms.variables import without_offsets
 
 SCATTER_MEASURES = ("covariance", "cross_product", "correlation")
 
 # A variable that others explain but for this share of its sum of squares depends on them.
 _DEPENDENT = 1e-11
 _ENTRIES_AT_ONCE = 1_000_000
-_MAX_DENSE_CELLS = 60_000_000
 
 
 class Scatter(NamedTuple):
@@ -37,18 +38,8 @@ class Scatter(NamedTuple):
 
     def products_with(self, other: "Scatter") -> Iterator[tuple[slice, Floats2D]]:
         """The entries of S between these variables and the others, some rows at a time."""
-        (count, objects), other_count = self.values.shape, len(other.means)
-        cells = max(count, other_count) * objects
-        if cells <= min(_MAX_DENSE_CELLS, 20 * max(self.values.nnz, other.values.nnz)):
-            left = self.values.toarray()
-            right = (left if other is self else other.values.toarray()).T
-        else:
-            left, right = self.values, other.values.T.tocsr()
-        step = max(1, _ENTRIES_AT_ONCE // max(other_count, 1))
-        for start in range(0, count, step):
-            some = slice(start, start + step)
-            products = left[some] @ right
-            products = products.toarray() if issparse(products) else products
+        objects = self.values.shape[1]
+        for some, products in product_strips(self.values, other.values, _ENTRIES_AT_ONCE):
             products -= np.outer(objects * self.means[some], other.means)
             yield some, products
 

@@ -3,17 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import without_noise
 from worker.algorithms.arrays import Floats
 from worker.algorithms.association import chi_square, mutual_information, summed_association
 from worker.algorithms.problem import VARIABLES, Control, Problem
 from worker.algorithms.ranking.eident import eident_values
+from worker.algorithms.ranking.reporting import percents, side_by_rank, unranked_warnings
 from worker.algorithms.ranking.scatter import explained_sums, multiple_correlations, scatter_of
-from worker.algorithms.ranking.variables import (
-    percents,
-    side_by_rank,
-    unranked_warnings,
-    without_noise,
-)
 from worker.algorithms.solution import Ranking, Solution
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from worker.algorithms.arrays import Floats, Floats2D, Ints, membership
+from worker.algorithms.arrays import Floats, Floats2D, Ints
 from worker.algorithms.criteria import linear as criteria
 from worker.algorithms.distances import object_distances, object_proximities
 from worker.algorithms.given_tree import GivenTree
@@ -14,6 +14,7 @@ from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.search import Candidate, Search
 from worker.algorithms.seriation.facing import facing_forward
 from worker.algorithms.seriation.plans import flip_plan, parts_of
+from worker.algorithms.seriation.polytomies import without_polytomies
 from worker.algorithms.seriation.tree_flips import TreeFlips
 from worker.algorithms.solution import Criterion, Dendrogram, Side, Solution
 from worker.algorithms.trees import cluster, flipped
@@ -51,7 +52,7 @@ class DendrogramSeriation(Search):
     def linkage(self) -> Floats2D:
         if self.given is None:
             return cluster(self.distances, self.problem.params["linkage"])
-        return _without_polytomies(self.given, self.distances).linkage()
+        return without_polytomies(self.given, self.distances).linkage()
 
     @cached_property
     def flips(self) -> TreeFlips:
@@ -94,36 +95,3 @@ class DendrogramSeriation(Search):
         order = facing_forward(order)
         value = float(self.shares_of(self.proximities, order).sum())
         return Candidate(value, {"order": order, **arrays}, proven)
-
-
-def _without_polytomies(tree: GivenTree, distances: Floats2D) -> GivenTree:
-    """The branches of a wide fork are joined by their mean distances, all at the fork's height."""
-    if tree.is_binary:
-        return tree
-    node_of = list(range(tree.objects))
-    members = {node: np.array([node]) for node in node_of}
-    forks: list[list[int]] = []
-    heights: list[float] = []
-    for fork, height in zip(tree.forks, tree.heights, strict=True):
-        branches = sorted(fork, key=lambda node: (len(members[node]), members[node][0]))
-        groups = [members.pop(node) for node in branches]
-        pairs = [[0, 1]] if len(fork) == 2 else _pairs_by_mean_distance(groups, distances)
-        nodes = [node_of[node] for node in branches]
-        for first, second in pairs:
-            nodes.append(tree.objects + len(forks))
-            forks.append([nodes[first], nodes[second]])
-            heights.append(height)
-        members[len(node_of)] = np.sort(np.concatenate(groups))
-        node_of.append(nodes[-1])
-    return GivenTree(tree.objects, forks, heights)
-
-
-def _pairs_by_mean_distance(groups: list[Ints], distances: Floats2D) -> list[list[int]]:
-    group_of = np.full(len(distances), -1)
-    for number, group in enumerate(groups):
-        group_of[group] = number
-    averaging = (membership(group_of) / np.array([[len(group)] for group in groups])).tocsr()
-    # Clustering reads only the upper triangle, which spares the rows of the last, largest group.
-    means = np.zeros((len(groups), len(groups)))
-    means[:-1] = averaging[:-1] @ distances @ averaging.T
-    return cluster(means, "average")[:, :2].astype(np.int64).tolist()

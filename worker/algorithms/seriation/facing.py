@@ -16,8 +16,12 @@ def facing_the_diagonal(
 ) -> tuple[Ints, Ints]:
     """Both orders, turned so that the heavy cells run from the top left to the bottom right."""
     column_order = facing_forward(column_order)
-    weights = abs(matrix)
+    falls = diagonal_trend(abs(matrix), row_order, column_order) >= 0
+    return row_order if falls else row_order[::-1].copy(), column_order
+
+
+def diagonal_trend(weights: csr_array, row_order: Ints, column_order: Ints) -> float:
+    """The weighted cross product of the cells' places: positive if they fall to the right."""
     down, across = positions(row_order).astype(np.float64), positions(column_order)
     centre = weights.sum(axis=1) @ down / (weights.sum() or 1.0)
-    falls = (down - centre) @ (weights @ across) >= 0
-    return row_order if falls else row_order[::-1].copy(), column_order
+    return float((down - centre) @ (weights @ across))

@@ -1,6 +1,7 @@
-from worker.algorithms.problem import Problem
+from worker.algorithms.problem import COLUMNS, ROWS, Problem
 from worker.methods.fields import MAX_GROUPS
 from worker.methods.method import Method, SizeLimit
+from worker.methods.pair_costs import seconds_for_associations
 from worker.validation import StrictSchema, Whole, about, between
 
 
@@ -14,7 +15,8 @@ class InosculateParams(StrictSchema):
 
 def _seconds(problem: Problem) -> float:
     blocks = problem.params["blocks"]
-    return 3e-3 * blocks + 2e-8 * blocks.bit_length() * sum(side**2 for side in problem.shape)
+    both_sides = sum(seconds_for_associations(problem, axis) for axis in (ROWS, COLUMNS))
+    return 3e-3 * blocks + 2 * blocks.bit_length() * both_sides
 
 
 METHOD = Method(

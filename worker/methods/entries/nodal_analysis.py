@@ -1,6 +1,8 @@
+from worker.algorithms.blocks.usual_count import MOST_USUAL_GROUPS
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
 from worker.methods.fields import GroupCount
 from worker.methods.method import Method, SizeLimit
+from worker.methods.pair_costs import seconds_for_associations
 from worker.validation import StrictSchema, about
 
 
@@ -18,12 +20,13 @@ class NodalAnalysisParams(StrictSchema):
 
 
 def _seconds(problem: Problem) -> float:
-    rows, columns = problem.shape
-    row_groups, column_groups = (
-        problem.params[name] or 12 for name in ("row_groups", "column_groups")
-    )
-    pairs = min(row_groups, 50) * columns**2 + min(column_groups, 50) * rows**2
-    return 1e-3 * (row_groups + column_groups) + 8e-9 * pairs
+    seconds = 0.0
+    for axis, name in enumerate(("row_groups", "column_groups")):
+        groups = problem.params[name] or MOST_USUAL_GROUPS
+        seconds += 1e-3 * groups + 0.7 * min(groups, 50) * seconds_for_associations(
+            problem, 1 - axis
+        )
+    return seconds
 
 
 METHOD = Method(

@@ -1,7 +1,7 @@
 import numpy as np
 
 from worker.algorithms.problem import OBJECTS, Problem
-from worker.algorithms.ranking.variables import states_of
+from worker.algorithms.ranking.states import states_of
 from worker.errors import TooLarge
 from worker.methods.method import Method, SizeLimit, always
 from worker.methods.tree_field import TreeField

@@ -14,6 +14,7 @@ from worker.methods.fields import (
     metric_field,
 )
 from worker.methods.method import Method, SizeLimit, always
+from worker.methods.pair_costs import seconds_for_tree
 from worker.methods.tree_field import TreeField
 from worker.validation import StrictSchema, Whole, about, between
 
@@ -78,7 +79,7 @@ def _check(problem: Problem) -> None:
 
 
 def _seconds(problem: Problem) -> float:
-    clustering = 0 if problem.params["tree"] else 4e-8 * problem.shape[OBJECTS] ** 2
+    clustering = 0 if problem.params["tree"] else seconds_for_tree(problem, OBJECTS)
     per_level = 1e-7 * problem.matrix.nnz + 3e-6 * sum(problem.shape)
     return clustering + group_measures.scoring_seconds(problem) + _level_count(problem) * per_level
 

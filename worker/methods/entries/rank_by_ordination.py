@@ -4,7 +4,8 @@ import numpy as np
 from marshmallow import ValidationError, validates_schema
 
 from worker.algorithms.problem import OBJECTS, VARIABLES, Problem
-from worker.algorithms.ranking.variables import is_varying
+from worker.algorithms.variables import is_varying
+from worker.errors import TooLarge
 from worker.methods.fields import ItemList, Partition
 from worker.methods.group_measures import require_two_groups
 from worker.methods.method import Method, SizeLimit, always
@@ -13,6 +14,8 @@ from worker.validation import Choice, StrictSchema, Whole, about, between
 ORDINATIONS = ("pca", "standardized_pca", "ca", "canonical_correlation", "discriminant")
 # The ordinations that relate the variables to something else, and the parameter that gives it.
 CANONICAL = {"canonical_correlation": "second_set", "discriminant": "partition"}
+# The ordination holds a few copies of every row's and column's scores.
+MAX_AXES_TIMES_ITEMS = 50_000_000
 
 
 class Params(StrictSchema):
@@ -43,6 +46,12 @@ class Params(StrictSchema):
 
 def _check(problem: Problem) -> None:
     require_two_groups(problem)
+    axes, most = problem.params["axes"], MAX_AXES_TIMES_ITEMS // sum(problem.shape)
+    if axes > most and problem.params["ordination"] not in CANONICAL:
+        raise TooLarge(
+            f"params.axes: A table of this size allows at most {most} axes, not {axes}.",
+            "/params/axes",
+        )
     varying = is_varying(problem.matrix)
     if not varying.any():
         raise problem.invalid("Every variable is constant, so there are no axes to rank by.")

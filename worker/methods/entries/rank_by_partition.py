@@ -3,6 +3,7 @@ from typing import Any
 from marshmallow import ValidationError, validates_schema
 
 from worker.algorithms.problem import OBJECTS, Problem
+from worker.algorithms.ranking.random_starts import random_start_count, sweep_work
 from worker.errors import TooLarge
 from worker.methods import group_measures
 from worker.methods.fields import METRICS, METRICS_OF_AMOUNTS, GroupCount, Partition, metric_field
@@ -13,6 +14,8 @@ from worker.validation import Real, StrictSchema, about, between
 SOURCES = ("partition", "memberships", "groups")
 # k-means and c-means hold several arrays of groups × objects and of groups × variables.
 MAX_GROUPS_TIMES_ITEMS = 30_000_000
+# What the searches take on a table without clear groups; real ones settle sooner.
+SWEEPS_PER_START, SWEEPS_OF_K_MEANS, SWEEPS_OF_C_MEANS = 30, 100, 150
 
 
 class Params(StrictSchema):
@@ -61,9 +64,10 @@ def _seconds(problem: Problem) -> float:
     params, seconds = problem.params, group_measures.scoring_seconds(problem)
     if params["partition"] is not None or params["memberships"] is not None:
         return seconds
-    step = 1e-9 * (problem.matrix.nnz + 10 * problem.shape[OBJECTS]) * (params["groups"] or 4)
-    steps = {"quick": 60, "normal": 100, "thorough": 400}[problem.effort]
-    return seconds + (steps + 60 * (params["measure"] == "fuzzy")) * (step / 2 + 2e-4)
+    groups = params["groups"] or 4
+    sweeps = SWEEPS_PER_START * (random_start_count(problem, groups) + 2) + SWEEPS_OF_K_MEANS
+    sweeps += SWEEPS_OF_C_MEANS * (params["measure"] == "fuzzy")
+    return seconds + sweeps * (1e-9 * sweep_work(problem, groups) + 3e-5)
 
 
 METHOD = Method(

@@ -1,5 +1,5 @@
 from worker.algorithms.problem import OBJECTS, Problem
-from worker.algorithms.ranking.variables import is_varying
+from worker.algorithms.variables import is_varying
 from worker.methods.method import Method, SizeLimit, always
 from worker.validation import Choice, StrictSchema, about
 

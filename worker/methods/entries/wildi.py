@@ -1,6 +1,7 @@
 from worker.algorithms.problem import OBJECTS, VARIABLES, Problem
 from worker.methods.fields import GroupCount
 from worker.methods.method import Method, SizeLimit, always
+from worker.methods.pair_costs import seconds_for_distances, seconds_for_tree
 from worker.validation import Real, StrictSchema, Whole, about, between
 
 
@@ -54,6 +55,11 @@ def _check(problem: Problem) -> None:
         )
 
 
+def _seconds(problem: Problem) -> float:
+    trees = seconds_for_tree(problem, VARIABLES) + seconds_for_tree(problem, OBJECTS)
+    return 0.01 + seconds_for_distances(problem, OBJECTS) + trees + 2e-7 * problem.matrix.nnz
+
+
 METHOD = Method(
     name="wildi",
     family="diagonal_blocks",
@@ -61,7 +67,7 @@ METHOD = Method(
     "diagonal, companions below and outlying plots aside.",
     params=WildiParams,
     solver="worker.algorithms.blocks.wildi:wildi",
-    seconds=lambda problem: 0.01 + 3e-8 * sum(side**2 for side in problem.shape),
+    seconds=_seconds,
     needs_variables_in=always,
     needs_amounts=always,
     sets_aside_empty=lambda _: (VARIABLES, OBJECTS),

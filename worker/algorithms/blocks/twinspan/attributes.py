@@ -62,8 +62,8 @@ def _graded_incidence(grades: csr_array, numbers: Ints) -> Incidence:
     """An item with grade g in column c has the attributes `numbers[c, :g]`."""
     ends = np.concatenate([[0], grades.data.cumsum(dtype=np.int64)])
     firsts = grades.indices.astype(np.int64) * numbers.shape[1] - ends[:-1]
-    places = np.repeat(firsts, grades.data)
-    places += np.arange(len(places))
+    places = np.repeat(firsts.astype(np.int32), grades.data)
+    places += np.arange(len(places), dtype=np.int32)
     return Incidence(
         ends[grades.indptr], numbers.astype(np.int32).ravel()[places], int(numbers.max()) + 1
     )

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from worker.algorithms.arrays import Ints, positions
+from worker.algorithms.arrays import Ints
 from worker.algorithms.blocks.twinspan.attributes import plots_by_pseudospecies, species_by_fidelity
 from worker.algorithms.blocks.twinspan.heterogeneity import heterogeneity
 from worker.algorithms.blocks.twinspan.levels import DEEPEST, USUAL_DEPTH, levels_of
 from worker.algorithms.blocks.twinspan.tree import Division, Rules, Tree, grow
 from worker.algorithms.problem import OBJECTS, VARIABLES, Control, Problem
+from worker.algorithms.seriation.facing import diagonal_trend
 from worker.algorithms.solution import IndexOf, LabelOf, PerItem, Side, Solution
 
 PLOTS_SHARE_OF_WORK = 0.8
@@ -44,7 +45,7 @@ def twinspan(problem: Problem, control: Control) -> Solution:
         (PLOTS_SHARE_OF_WORK, 1),
     )
     species_order = species_tree.order()
-    if plot_tree.divisions and not _follows_diagonal(levels, plot_tree.order(), species_order):
+    if plot_tree.divisions and diagonal_trend(levels, plot_tree.order(), species_order) <= 0:
         species_order = species_order[::-1]
 
     def described(division: Division) -> dict[str, Any]:
@@ -94,13 +95,6 @@ def _plot_rules(params: dict[str, Any], amounts: csr_array) -> Rules:
         groups=params["groups"],
         heterogeneity=partial(heterogeneity, params["heterogeneity"], amounts),
     )
-
-
-def _follows_diagonal(levels: csr_array, plot_order: Ints, species_order: Ints) -> bool:
-    """Whether the places of plots and of species covary positively over the table's levels."""
-    plot_places, plot_totals = positions(plot_order), levels.sum(axis=1)
-    centred = plot_places - np.average(plot_places, weights=plot_totals)
-    return bool(centred @ (levels @ positions(species_order)) > 0)
 
 
 def _side(tree: Tree, order: Ints, classified: Ints, count: int) -> tuple[Side, Any]:

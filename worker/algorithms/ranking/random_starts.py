@@ -1,0 +1,20 @@
+"""How much searching k-means does. Submissions are timed by this, so there are no kernels here."""
+
+from worker.algorithms.problem import OBJECTS, Effort, Problem
+
+# The most starts from random groups, and the multiplications that they may cost a sweep.
+_ALLOWED: dict[Effort, tuple[int, float]] = {
+    "quick": (2, 5e6),
+    "normal": (20, 5e7),
+    "thorough": (200, 1e9),
+}
+
+
+def sweep_work(problem: Problem, groups: int) -> int:
+    """The multiplications of weighing every object for every group."""
+    return int(groups * (problem.matrix.nnz + 5 * problem.shape[OBJECTS]))
+
+
+def random_start_count(problem: Problem, groups: int) -> int:
+    most, work = _ALLOWED[problem.effort]
+    return min(most, int(work / sweep_work(problem, groups)))
