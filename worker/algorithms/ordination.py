@@ -1,12 +1,14 @@
 """Ordinations. Sparse tables stay sparse, and the signs of the axes are fixed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array, diags_array, issparse
 
 from worker.algorithms.arrays import Floats, Floats2D
-from worker.algorithms.eigen import leading_eigenpairs
+from worker.algorithms.eigen import Product, inverse_near_one, leading_eigenpairs
 
 # An eigenvalue this small beside the matrix's own scale is rounding error.
 NEGLIGIBLE = 1e-13
@@ -37,7 +39,9 @@ def correspondence_analysis(matrix: csr_array, axes: int = 1) -> Ordination:
     row_scales, column_scales = _reciprocals(row_roots), _reciprocals(column_roots)
     shares.data *= np.repeat(row_scales, np.diff(shares.indptr)) * column_scales[shares.indices]
     inertia = float(shares.data @ shares.data - 1)
-    values, left, right = _singular_axes(shares, row_roots, column_roots, axes, 1.0)
+    values, left, right = _singular_axes(
+        shares, row_roots, column_roots, axes, 1.0, inverse_near_one
+    )
     return Ordination(
         values,
         inertia if inertia > NEGLIGIBLE else 0.0,
@@ -93,24 +97,35 @@ def fiedler_vector(similarities: Floats2D) -> Floats:
     size = len(similarities)
     if size < 2:
         return np.zeros(size)
-    degrees = similarities.sum(axis=1)
-    # Past every eigenvalue of the Laplacian, so that the wanted one becomes the largest.
-    ceiling = 3 * size * float(max(similarities.max(), -similarities.min())) or 1.0
+    # Adding a constant to the similarities changes no eigenvector of their Laplacian.
+    laplacian = similarities.min() - similarities
+    degrees = -laplacian.sum(axis=1)
+    scale = degrees.max() or 1.0
+    laplacian.flat[:: size + 1] += degrees + 1e-11 * scale
+    # This lifts the constant vector's eigenvalue past the others, leaving the wanted one least.
+    laplacian += 3 * scale / size
+    factor = cho_factor(laplacian.T, overwrite_a=True, check_finite=False)
 
     def times(vectors: Floats2D) -> Floats2D:
-        reflected = similarities @ vectors + (ceiling - degrees)[:, None] * vectors
-        return reflected - ceiling * vectors.mean(axis=0)
+        return cho_solve(factor, vectors, check_finite=False)
 
     return leading_eigenpairs(times, lambda: times(np.eye(size)), size, 1)[1][:, 0]
 
 
 def _singular_axes(
-    matrix: csr_array, row_part: Floats, column_part: Floats, axes: int, scale: float
+    matrix: csr_array,
+    row_part: Floats,
+    column_part: Floats,
+    axes: int,
+    scale: float,
+    spread_out: Callable[[csr_array, Floats], Product | None] = lambda *_: None,
 ) -> tuple[Floats, Floats2D, Floats2D]:
     """Squared singular values, left and right vectors of matrix − row_part ⊗ column_part."""
     rows, columns = matrix.shape
     if rows > columns:
-        values, right, left = _singular_axes(matrix.T, column_part, row_part, axes, scale)
+        values, right, left = _singular_axes(
+            matrix.T, column_part, row_part, axes, scale, spread_out
+        )
         return values, left, right
     is_full = 4 * matrix.nnz > rows * columns or rows * columns < 20_000
     cells = matrix.toarray() if is_full else matrix
@@ -128,7 +143,10 @@ def _singular_axes(
         mixed = np.outer(cells @ column_part - row_part * (column_part @ column_part) / 2, row_part)
         return (products.toarray() if issparse(products) else products) - mixed - mixed.T
 
-    values, left = _padded(*leading_eigenpairs(times, whole, rows, min(axes, rows)), axes, scale)
+    found = leading_eigenpairs(
+        times, whole, rows, min(axes, rows), lambda: spread_out(matrix, row_part)
+    )
+    values, left = _padded(*found, axes, scale)
     return values, left, across(left) * _reciprocals(np.sqrt(values))
 
 

@@ -4,8 +4,6 @@ psi = Σ x_ij (|m·i/n − j| + |n·j/m − i|) = (1/n + 1/m) Σ x_ij |m·i − 
 columns at the positions i and j, counted from 1. Smaller is better.
 """
 
-from itertools import product
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -39,7 +37,7 @@ def psi_rankings(matrix: csr_array, row_order: Ints, column_order: Ints) -> tupl
 
 def best_reversal(matrix: csr_array, row_order: Ints, column_order: Ints) -> tuple[int, int]:
     """The directions, 1 or −1, in which to read the two orders for the least psi."""
-    directions = list(product((1, -1), repeat=2))
+    directions = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
     values = np.array([psi(matrix, row_order[::a], column_order[::b]) for a, b in directions])
     return directions[int(np.argmax(values <= values.min() + TIE_TOLERANCE * abs(values.min())))]
 

@@ -47,13 +47,16 @@ def arrange_groups(
 
 
 def as_weights(matrix: csr_array) -> csr_array:
-    """Amounts as they are; of a table with negative values, what exceeds the mean."""
+    """Amounts as they are; a table with negative values less its minimum.
+
+    That adds the same to the psi of every order. A table too large to fill keeps its positive part.
+    """
     matrix = csr_array(matrix, dtype=np.float64)
     if not matrix.nnz or matrix.data.min() >= 0:
         return matrix
     if matrix.shape[0] * matrix.shape[1] > MAX_DENSE_CELLS:
         return matrix.maximum(0)
-    return csr_array(np.maximum(matrix.toarray() - matrix.mean(), 0))
+    return csr_array(matrix.toarray() - matrix.data.min())
 
 
 def _free_ranks(sums: csr_array, row_widths: Floats, column_widths: Floats) -> tuple[Ints, Ints]:

@@ -121,7 +121,7 @@ def diagonal_orders(
 ) -> tuple[Ints, Ints]:
     """The row and column orders that `diagonal_seriation` gives, for any matrix.
 
-    Empty rows and columns come last. With negative values, what exceeds the mean is arranged.
+    Empty rows and columns come last. A table with negative values is shifted to amounts.
     """
     weights = as_weights(matrix)
     filled = [weights.count_nonzero(axis=1 - axis) > 0 for axis in (0, 1)]

@@ -1,15 +1,18 @@
 """Seriation by the first axis of an ordination."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from worker.algorithms.arrays import Floats, Floats2D, Ints
 from worker.algorithms.criteria.linear import linear_sense, linear_shares, share_ranking
 from worker.algorithms.criteria.psi import psi_criterion, psi_rankings
 from worker.algorithms.distances import object_distances, object_proximities
 from worker.algorithms.ordination import (
+    Ordination,
     correspondence_analysis,
     fiedler_vector,
     principal_components,
@@ -25,7 +28,7 @@ from worker.algorithms.seriation.axis_order import (
 )
 from worker.algorithms.solution import Criterion, PerItem, Side, Solution
 
-ORDINATIONS_OF_DATA = {
+ORDINATIONS_OF_DATA: dict[str, Callable[[csr_array], Ordination]] = {
     "ca": correspondence_analysis,
     "pca": principal_components,
     "standardized_pca": partial(principal_components, standardized=True),

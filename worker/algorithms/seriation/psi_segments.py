@@ -45,7 +45,7 @@ def with_segments_moved(
     strips = count * CUTS_TO_CHOOSE_FROM
     row_strips, column_strips = ((2 * positions(o) + 1) * strips // (2 * len(o)) for o in orders)
     pairs = np.repeat(row_strips * strips, np.diff(matrix.indptr)) + column_strips[matrix.indices]
-    amounts = np.bincount(pairs, matrix.data, strips**2).reshape(strips, strips)
+    amounts = np.asarray(np.bincount(pairs, matrix.data, strips**2), float).reshape(strips, strips)
     cuts = _weak_points(amounts, int(generator.integers(CUTS_TO_CHOOSE_FROM)))
     links = np.add.reduceat(np.add.reduceat(amounts, cuts[:-1]), cuts[:-1], axis=1)
     links = np.ascontiguousarray(links + links.T)
@@ -126,7 +126,7 @@ def _anneal_chain(
     proposals = PROPOSALS_PER_PAIR * count**2
     _add_up(links, widths, chain)
     for proposal in range(proposals):
-        middle = random_below(state, count)
+        middle = int(random_below(state, count))
         low = middle - int((middle + 1) * random_unit(state) ** 2)
         high = middle + 1 + int((count - middle) * random_unit(state) ** 2)
         if high - low < 2:

@@ -146,7 +146,7 @@ def _sweep(
     order, items = line.order, scratch.origins
     count = len(order)
     length = max(KNOTS, int(span * count))
-    start = 0 if length >= count else -random_below(state, length)
+    start = 0 if length >= count else -int(random_below(state, length))
     while start < count:
         low, high = max(start, 0), min(start + length, count)
         start += length

@@ -71,7 +71,7 @@ METHOD = Method(
     limits=[
         SizeLimit(
             "objects",
-            8000,
+            7000,
             "ordination_seriation with ca on a data table",
             "for pcoa and spectral",
             _needs_all_pairs,
