@@ -61,12 +61,12 @@ def test_tiny_tables_equal_brute_force(shape, exact, monkeypatch):
 @pytest.mark.parametrize("shape", [(60, 90), (300, 2500)])
 def test_planted_gradient_is_recovered(shape):
     table, optima, places = planted_gradient(*shape)
-    result = seriate(table, effort="quick")
+    result = seriate(table, effort="quick", transform="presence")
     for side, truth in (("rows", optima), ("columns", places)):
         order = placed(result, side)
-        assert abs(spearmanr(truth[order], np.arange(len(order))).statistic) > 0.95
+        assert abs(spearmanr(truth[order], np.arange(len(order))).statistic) > 0.97
     planted = table.values.toarray()[np.ix_(np.argsort(optima), np.argsort(places))]
-    assert result["criterion"]["value"] < plain_psi(planted)
+    assert result["criterion"]["value"] < plain_psi(planted > 0)
 
 
 def test_a_narrow_band_is_restored():
