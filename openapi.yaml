@@ -188,7 +188,7 @@ paths:
                   description: Whether the table's first line holds labels; usually recognised.
                 plot_column:
                   type: string
-                  description: The heading of a long table's column of plots.
+                  description: The heading of a long table's column of plots, or several, as in `site+plot+year`.
                 species_column:
                   type: string
                   description: The heading of a long table's column of species.
@@ -260,9 +260,9 @@ paths:
                   description: Variables found in fewer objects are set aside.
                 time_limit:
                   type: number
-                  minimum: 0.0
                   maximum: 1000000000.0
                   description: Seconds after which a search ends with its best so far.
+                  exclusiveMinimum: 0.0
               required:
               - file
               - method
@@ -837,8 +837,8 @@ paths:
         schema:
           type: number
           default: 0.05
-          minimum: 0.0
           maximum: 1.0
+          exclusiveMinimum: 0.0
       - name: min_constancy
         in: query
         required: false
@@ -881,8 +881,8 @@ paths:
         description: A group's share of the plots in equalised phi; by default 1 / groups.
         schema:
           type: number
-          minimum: 0.0
-          maximum: 1.0
+          exclusiveMinimum: 0.0
+          exclusiveMaximum: 1.0
       - name: permutations
         in: query
         required: false
@@ -962,8 +962,8 @@ paths:
         schema:
           type: number
           default: 0.05
-          minimum: 0.0
           maximum: 1.0
+          exclusiveMinimum: 0.0
       - name: min_constancy
         in: query
         required: false
@@ -1006,8 +1006,8 @@ paths:
         description: A group's share of the plots in equalised phi; by default 1 / groups.
         schema:
           type: number
-          minimum: 0.0
-          maximum: 1.0
+          exclusiveMinimum: 0.0
+          exclusiveMaximum: 1.0
       - name: permutations
         in: query
         required: false
@@ -1097,8 +1097,8 @@ paths:
         schema:
           type: number
           default: 0.05
-          minimum: 0.0
           maximum: 1.0
+          exclusiveMinimum: 0.0
       - name: min_constancy
         in: query
         required: false
@@ -1141,8 +1141,8 @@ paths:
         description: A group's share of the plots in equalised phi; by default 1 / groups.
         schema:
           type: number
-          minimum: 0.0
-          maximum: 1.0
+          exclusiveMinimum: 0.0
+          exclusiveMaximum: 1.0
       - name: permutations
         in: query
         required: false
@@ -1222,8 +1222,8 @@ paths:
         schema:
           type: number
           default: 0.05
-          minimum: 0.0
           maximum: 1.0
+          exclusiveMinimum: 0.0
       - name: min_constancy
         in: query
         required: false
@@ -1266,8 +1266,8 @@ paths:
         description: A group's share of the plots in equalised phi; by default 1 / groups.
         schema:
           type: number
-          minimum: 0.0
-          maximum: 1.0
+          exclusiveMinimum: 0.0
+          exclusiveMaximum: 1.0
       - name: permutations
         in: query
         required: false
@@ -1479,7 +1479,7 @@ paths:
                   description: Whether the table's first line holds labels; usually recognised.
                 plot_column:
                   type: string
-                  description: The heading of a long table's column of plots.
+                  description: The heading of a long table's column of plots, or several, as in `site+plot+year`.
                 species_column:
                   type: string
                   description: The heading of a long table's column of species.
@@ -1705,7 +1705,6 @@ components:
           type:
           - object
           - 'null'
-          - 'null'
           additionalProperties:
             type: number
             minimum: 0
@@ -1733,7 +1732,6 @@ components:
             similarities may be one flat list: the lower triangle by columns, as in R''s `dist`.'
           type:
           - array
-          - 'null'
           - 'null'
           items:
             anyOf:
@@ -1793,7 +1791,6 @@ components:
           type:
           - array
           - 'null'
-          - 'null'
           items:
             type:
             - string
@@ -1803,7 +1800,6 @@ components:
           description: A unique label for each column.
           type:
           - array
-          - 'null'
           - 'null'
           items:
             type:
@@ -1815,7 +1811,6 @@ components:
           type:
           - object
           - 'null'
-          - 'null'
           additionalProperties:
             type: array
             items:
@@ -1824,6 +1819,12 @@ components:
               - string
               - 'null'
       additionalProperties: false
+      anyOf:
+      - required:
+        - values
+      - required:
+        - shape
+        - cells
     TableById:
       type: object
       properties:
@@ -2432,10 +2433,10 @@ components:
         threshold:
           type: number
           default: 0.6
-          minimum: 0.0
           maximum: 1.0
           description: The least share of a block's plots that each of its species must occur in, and
             of its species that each of its plots must have.
+          exclusiveMinimum: 0.0
         min_size:
           type: integer
           default: 3
@@ -2600,7 +2601,6 @@ components:
           type:
           - array
           - 'null'
-          - 'null'
           items:
             type:
             - string
@@ -2717,9 +2717,9 @@ components:
         fuzziness:
           type: number
           default: 2.0
-          minimum: 1.0
           maximum: 10.0
           description: The exponent of the memberships in the measure fuzzy; near 1 is crisp.
+          exclusiveMinimum: 1.0
         metric:
           type: string
           default: bray_curtis
@@ -2773,7 +2773,6 @@ components:
           type:
           - array
           - 'null'
-          - 'null'
           items:
             type:
             - string
@@ -2783,7 +2782,6 @@ components:
           description: All columns in their order, by index from 1 or by label.
           type:
           - array
-          - 'null'
           - 'null'
           items:
             type:
@@ -2964,9 +2962,9 @@ components:
           - number
           - 'null'
           default: null
-          minimum: 0.0
           maximum: 1000000000.0
           description: Seconds after which a search ends with its best so far.
+          exclusiveMinimum: 0.0
         table:
           anyOf:
           - $ref: '#/components/schemas/Table'
@@ -3730,7 +3728,24 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Method'
+        file_options:
+          type: object
+          description: A JSON Schema of the fields that come with a file.
+          additionalProperties: {}
+        job_options:
+          type: object
+          description: A JSON Schema of a submission, without its table.
+          additionalProperties: {}
+        exports:
+          type: array
+          description: Each export's `name`, `summary` and `options`, a JSON Schema.
+          items:
+            type: object
+            additionalProperties: {}
       required:
+      - exports
+      - file_options
+      - job_options
       - methods
       additionalProperties: false
     Health:

@@ -16,12 +16,16 @@ _ENDED = ("successful", "failed", "dismissed")
 
 
 class ServiceError(Exception):
-    """A problem+json answer, or a failed job's error."""
+    """A problem+json answer."""
 
     def __init__(self, problem: Json) -> None:
         super().__init__(problem["detail"])
         self.problem = problem
         self.status: int = problem["status"]
+
+
+class JobFailed(ServiceError):
+    pass
 
 
 class Client:
@@ -86,7 +90,7 @@ class Client:
             if job["status"] not in _ENDED:
                 time.sleep(max(0.0, asked + 1 - time.monotonic()))
         if job["status"] != "successful":
-            raise ServiceError(job["error"] or {"status": 410, "detail": "The job was cancelled."})
+            raise JobFailed(job["error"] or {"status": 410, "detail": "The job was cancelled."})
         return job
 
     def run(self, fields: Mapping[str, Any], file: bytes | None = None) -> Json:

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import click
 import orjson
 
-from service.client import Client, Json, ServiceError
+from service.client import Client, JobFailed, Json, ServiceError
 from service.local import temporary_service
 from worker.settings import SetupError
 
@@ -112,15 +112,30 @@ def submit(
             click.echo(message, err=True)
 
     with _client(url, api_key, say) as client:
+        takes = _options_by_export(client) if query else {}
+        if unknown := query.keys() - {
+            key for name in exports.values() for key in takes.get(name, ())
+        }:
+            raise click.BadParameter(f"No --out takes {min(unknown)!r}.", param_hint="--query")
         job = _awaited(client, client.post("/v1/jobs", fields, content), quiet)
         result = job["result"]
         for warning in result["warnings"]:
             say(f"Warning: {warning}")
         if criterion := result["criterion"]:
             say(f"{criterion['name']} = {criterion['value']:.10g}")
+        refusals = []
         for path, name in exports.items():
-            _save(path, client.request("GET", f"/v1/jobs/{job['id']}/{name}?{urlencode(query)}"))
-            say(f"Saved {path}")
+            options = urlencode(
+                {key: text for key, text in query.items() if key in takes.get(name, ())}
+            )
+            try:
+                _save(path, client.request("GET", f"/v1/jobs/{job['id']}/{name}?{options}"))
+                say(f"Saved {path}")
+            except ServiceError as refusal:
+                say(f"Could not save {path}")
+                refusals.append(refusal)
+        if refusals:
+            raise refusals[0]
         if not out:
             click.echo(orjson.dumps(result))
 
@@ -175,6 +190,11 @@ def _export_for(path: Path) -> str:
     return "result" if suffix == "json" else f"table.{suffix}"
 
 
+def _options_by_export(client: Client) -> dict[str, Json]:
+    listed = client.get("/v1/methods")["exports"]
+    return {export["name"]: export["options"]["properties"] for export in listed}
+
+
 def _merged_params(json_text: str, pairs: dict[str, str]) -> Json:
     params = _json_or_text(json_text)
     if not isinstance(params, dict):
@@ -203,6 +223,8 @@ def _client(url: str | None, api_key: str | None, say: Callable[[str], None]) ->
             yield Client(url or stack.enter_context(temporary_service(None, relay)).url, api_key)
     except KeyboardInterrupt:
         raise _Exit("Interrupted.", EXIT_INTERRUPTED) from None
+    except JobFailed as error:
+        raise _Exit(str(error), EXIT_JOB_FAILED) from None
     except (ConnectionError, SetupError) as error:
         raise _Exit(str(error), EXIT_UNAVAILABLE) from None
     except ServiceError as error:
@@ -233,10 +255,6 @@ def _awaited(client: Client, job: Json, quiet: bool) -> Json:
             client.patience = 0
             with suppress(ConnectionError, ServiceError):
                 client.request("POST", f"/v1/jobs/{job['id']}/cancel")
-            raise
-        except ServiceError as error:
-            if error.status in (410, 500):
-                raise _Exit(str(error), EXIT_JOB_FAILED) from None
             raise
         show(job)
     return job

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from http import HTTPStatus
+from json import JSONDecodeError
 from typing import Any
 
 
@@ -58,3 +59,9 @@ def problem_details(
     """An RFC 9457 problem object."""
     title = HTTPStatus(status).phrase
     return {"title": title, "status": status, "detail": detail, "errors": list(errors)}
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """orjson reports a lack of memory as if the JSON were malformed."""
+    is_json = isinstance(error, JSONDecodeError)
+    return isinstance(error, MemoryError) or (is_json and "memory" in str(error).lower())

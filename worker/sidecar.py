@@ -8,6 +8,7 @@ import resource
 import select
 import signal
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from typing import Any
 
 from redis import RedisError
 
-from worker.errors import Refusal
+from worker.errors import Refusal, is_out_of_memory
 from worker.logs import configure_logging
 from worker.supervision import die_with_parent
 
@@ -90,6 +91,8 @@ class Sidecar:
 
 def _serve(channel: socket.socket, setup: SidecarSetup) -> None:
     die_with_parent(os.getppid(), signal.SIGKILL)
+    # A fork server's children keep it alive, so they must watch their owner themselves.
+    threading.Thread(target=_exit_with_owner, daemon=True).start()
     # The owner decides what a request to stop means for the call that is under way.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -106,16 +109,22 @@ def _serve(channel: socket.socket, setup: SidecarSetup) -> None:
             _send(channel, _outcome(*_receive(channel)))
 
 
+def _exit_with_owner() -> None:
+    if owner := multiprocessing.parent_process():
+        owner.join()
+        os._exit(1)
+
+
 def _outcome(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[bool, Any]:
     try:
         return False, function(*args)
     except Refusal as refusal:
         return True, refusal
-    except MemoryError:
-        return True, MemoryError()
     except RedisError:
         return True, RedisError()
-    except Exception:
+    except Exception as error:
+        if is_out_of_memory(error):
+            return True, MemoryError()
         log.exception("%s failed", function.__name__)
         return True, SidecarFailed()
 

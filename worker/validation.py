@@ -60,7 +60,7 @@ class Choice(fields.String):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         if not isinstance(value, str) or value not in self.choices:
-            hint = nearest_hint(str(value), self.choices)
+            hint = nearest_hint(value if isinstance(value, str) else "", self.choices)
             raise ValidationError(f"{shown(value)} is not a valid choice. {hint}")
         return value
 

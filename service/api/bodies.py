@@ -14,11 +14,14 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.formparser import FormDataParser
 from werkzeug.http import parse_options_header
 
+from service.api.pool import require_lane_for
 from service.readers.unpacking import gunzip
-from worker.errors import InvalidInput, TooLarge, Unreadable
+from worker.errors import InvalidInput, TooLarge, Unreadable, is_out_of_memory
 
 MAX_FORM_PARTS = 100
-MAX_JSON_DEPTH = 1024
+MAX_JSON_DEPTH = 250
+_PACKED = (b"\x1f\x8b", b"PK")
+_BYTES_PER_CELL, _USUAL_PACKING = 3, 10
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Body:
         self.chunks.clear()
         if self.gzipped:
             content = gunzip(content)
+        require_lane_for(len(content) // _BYTES_PER_CELL)
         media_type, options = parse_options_header(self.content_type)
         if media_type.lower() == "multipart/form-data":
             return _parse_form(content, options)
@@ -55,28 +59,55 @@ def fingerprint(parsed: Upload | Any) -> str:
     try:
         return sha256(orjson.dumps(fields, option=orjson.OPT_SORT_KEYS) + content).hexdigest()
     except orjson.JSONEncodeError:
-        raise InvalidInput("The JSON is nested more deeply than any submission is.") from None
+        raise _too_deep() from None
+
+
+def require_shallow(value: Any, pointer: str) -> None:
+    """orjson reads deeper JSON than it writes, and a result nests its parameters a little more."""
+    try:
+        orjson.dumps([[[[value]]]])
+    except orjson.JSONEncodeError:
+        raise _too_deep(pointer) from None
+
+
+def _too_deep(pointer: str = "") -> InvalidInput:
+    return InvalidInput(f"The JSON is nested more than {MAX_JSON_DEPTH} deep.", pointer)
 
 
 def _parse_json(content: bytes) -> Any:
     try:
         return orjson.loads(content)
     except orjson.JSONDecodeError as error:
+        if is_out_of_memory(error):
+            raise TooLarge(
+                "This JSON needs more memory than a request may use. Send the table as `cells`, "
+                "or as a file."
+            ) from None
         cause = f"{error.msg}, at line {error.lineno}, column {error.colno}"
         rest = error.doc[error.pos : error.pos + 5].lstrip("-")
     if "depth" in cause:
-        raise InvalidInput(f"The JSON is nested more than {MAX_JSON_DEPTH} deep.")
+        raise _too_deep()
     if rest.startswith(("NaN", "Inf")) or "infinity" in cause:
-        # Python writes these though JSON has none. Reading them lets the refusal name the cell.
+        # Python writes these though JSON has none, and reads them, which shows where they are.
         with suppress(ValueError, RecursionError):
-            return json.loads(content, parse_constant=str, parse_float=_finite, parse_int=_finite)
+            _refuse_non_finite(json.loads(content, parse_int=float), [])
     raise Unreadable(
         f"The body is not JSON: {cause}. Send a file as multipart/form-data, in the field `file`."
     )
 
 
-def _finite(number: str) -> Any:
-    return orjson.loads(number) if math.isfinite(float(number)) else "Infinity"
+def _refuse_non_finite(value: Any, path: list[Any]) -> None:
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            _refuse_non_finite(inner, [*path, step])
+    elif isinstance(value, float) and not math.isfinite(value):
+        place = pointer = "".join(f"/{step}" for step in path).encode(errors="replace").decode()
+        match path:
+            case [*_, "values", int(row), int(column)]:
+                place = f"row {row + 1}, column {column + 1}"
+        raise InvalidInput(
+            f"The number at {place} is {json.dumps(value)}: it must be finite.", pointer
+        )
 
 
 def _parse_form(content: bytes, options: dict[str, str]) -> Upload:
@@ -98,4 +129,6 @@ def _parse_form(content: bytes, options: dict[str, str]) -> Upload:
     if "file" not in files:
         raise InvalidInput("Attach the table as the file `file`: curl -F file=@table.csv.", "/file")
     table = parts.pop("file")
+    if table.startswith(_PACKED):
+        require_lane_for(_USUAL_PACKING * len(table))
     return Upload(table, {name: text.decode(errors="replace") for name, text in parts.items()})

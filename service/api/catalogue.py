@@ -6,6 +6,7 @@ from typing import Any
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
+from marshmallow.validate import Range
 
 from worker.methods.catalogue import CATALOGUE
 from worker.methods.method import Method
@@ -22,7 +23,14 @@ def json_schema(schema: type[Schema]) -> dict[str, Any]:
     APISpec("", "", "3.1.0", plugins=[plugin])
     assert plugin.converter is not None
     described = plugin.converter.schema2jsonschema(schema())
-    for field in described["properties"].values():
+    for name, declared in schema().fields.items():
+        field = described["properties"][name]
+        # apispec writes every bound as an inclusive one.
+        for bounds in declared.validators:
+            if isinstance(bounds, Range) and not bounds.min_inclusive:
+                field["exclusiveMinimum"] = field.pop("minimum")
+            if isinstance(bounds, Range) and not bounds.max_inclusive:
+                field["exclusiveMaximum"] = field.pop("maximum")
         if isinstance(field.get("type"), list):
             field["type"] = list(dict.fromkeys(field["type"]))
         if "enum" in field and "null" in field.get("type", ()) and None not in field["enum"]:

@@ -8,7 +8,7 @@ from typing import Any
 from flask import current_app, g, request
 
 from service.api.bodies import Body
-from service.api.pool import LIGHT_BODY_BYTES, Pool
+from service.api.pool import Pool
 from service.api.waiting import Waiters
 from worker.errors import TooLarge, Unreadable
 from worker.settings import MEGABYTE
@@ -16,6 +16,7 @@ from worker.store import Store
 from worker.validation import shown
 
 _SILENCE_SECONDS = 60
+_UNSTATED_BODY_BYTES = 64 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,14 @@ def backend() -> Backend:
 
 
 def run_in_pool(function: Callable[..., Any], *args: Any) -> Any:
-    return backend().pool.run(function, lambda: args, heavy=False)
+    return backend().pool.run(function, lambda: args, body_bytes=0)
 
 
 def run_on_body(function: Callable[..., Any], *args: Any) -> Any:
     """Call `function(owner, body, *args)` in the pool."""
-    length = request.content_length
-    _check_size(length or 0)
-    heavy = length is None or length > LIGHT_BODY_BYTES
-    return backend().pool.run(function, lambda: (g.owner, _read_body(), *args), heavy)
+    _check_size(request.content_length or 0)
+    size = _UNSTATED_BODY_BYTES if request.content_length is None else request.content_length
+    return backend().pool.run(function, lambda: (g.owner, _read_body(), *args), size)
 
 
 def _read_body() -> Body:

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from service.api.bodies import Body, Upload, fingerprint
+from service.api.bodies import Body, Upload, fingerprint, require_shallow
 from service.api.pool import require_lane_for
 from service.api.schemas import JobUploadSchema, StoredTableSchema, SubmissionSchema
 from service.readers import FileOptionsSchema, describe, read_file, read_json_table
@@ -56,12 +56,13 @@ def accept_job(owner: str, body: Body, idempotency_key: str | None) -> str:
     is_upload = isinstance(parsed, Upload)
     options = load_text(_JOB_UPLOAD, parsed.fields) if is_upload else load(_SUBMISSION, parsed)
     method = CATALOGUE[options["method"]]
+    require_shallow(options["params"], "/params")
     options["params"] = load(method.params_schema, options["params"], "/params")
     table_id = None
     if is_upload:
         file_options = {name: options.pop(name) for name in _FILE_OPTIONS.fields if name in options}
         table = read_file(parsed.content, file_options)
-    elif isinstance(sent := _sendable(options.pop("table")), dict) and "id" in sent:
+    elif isinstance(sent := _sendable(options.pop("table")), dict) and sent.get("id"):
         reference = load(_STORED_TABLE, sent, "/table")
         table_id, options["variables_in"] = reference["id"], reference["variables_in"]
         table = _stored_table(owner, table_id, options["variables_in"])

@@ -16,6 +16,7 @@ from service.api.responses import (
     no_content,
     page_response,
     problem_response,
+    query,
     timestamp,
     unchanging_response,
 )
@@ -23,7 +24,7 @@ from service.api.waiting import preferred_wait
 from service.exports import EXPORTS
 from worker.errors import InvalidInput, NotFound, problem_details
 from worker.store.jobs import Job
-from worker.validation import load_text, nearest_hint
+from worker.validation import nearest_hint
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs")
 
@@ -84,7 +85,7 @@ def export(job_id: str, stem: str, suffix: str) -> Response:
     job, name = _own(job_id), f"{stem}.{suffix}"
     if name not in EXPORTS:
         raise NotFound(f"There is no such export. {nearest_hint(name, EXPORTS)}")
-    options = load_text(EXPORTS[name].options(), request.args)
+    options = query(EXPORTS[name].options)
     if refusal := _lack_of_result(job):
         return refusal
     response = unchanging_response(

@@ -64,6 +64,7 @@ def _spec() -> Json:
     components.security_scheme("apiKey", {"type": "http", "scheme": "bearer"})
     table = json_schema(TableSchema)
     del table["properties"]["id"]
+    table["anyOf"] = [{"required": ["values"]}, {"required": ["shape", "cells"]}]
     components.schema("Table", table)
     components.schema("TableById", json_schema(StoredTableSchema))
     for method in CATALOGUE.values():

@@ -7,7 +7,7 @@ import multiprocessing
 import queue
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,9 @@ from worker.settings import MEGABYTE, Settings
 from worker.sidecar import Sidecar, SidecarDied, SidecarSetup
 from worker.tasks import current_store, prepare_to_announce
 
-LIGHT_BODY_BYTES = 256 * 1024
+_LIGHT_BODY_BYTES = 256 * 1024
+_MOST_BODY_BYTES = 1024 * MEGABYTE
+_PLACES_PER_LANE = 40
 _LIGHT_CELLS = 100_000
 _PROCESSES_PER_LANE = 2
 _WAIT_FOR_PROCESS_SECONDS = 20
@@ -30,7 +32,7 @@ class _TooHeavy(Refusal):
 
 
 def require_lane_for(cells: int) -> None:
-    """In the light lane, send work on a large stored table over to the heavy one."""
+    """In the light lane, send work that turns out to be large over to the heavy one."""
     if cells > _LIGHT_CELLS and not _this_process["heavy"]:
         raise _TooHeavy("")
 
@@ -42,7 +44,7 @@ def _start_process(heavy: bool) -> None:
 
 
 class _Lane:
-    def __init__(self, settings: Settings, heavy: bool, places: int) -> None:
+    def __init__(self, settings: Settings, heavy: bool) -> None:
         self._seconds = settings.request_seconds
         self._memory_mb = min(settings.job_memory_mb, _MOST_MEMORY_MB)
         setup = SidecarSetup(
@@ -51,20 +53,25 @@ class _Lane:
             niceness=5 if heavy else 0,
             on_start=partial(_start_process, heavy),
         )
-        self._places = threading.BoundedSemaphore(places)
+        self._lock = threading.Lock()
+        self._bodies: list[int] = []
         self._idle: queue.LifoQueue[Sidecar] = queue.LifoQueue()
         for _ in range(_PROCESSES_PER_LANE):
             self._idle.put(Sidecar(setup))
 
     @contextmanager
-    def admitted(self) -> Iterator[None]:
-        """Few requests may wait, since each holds a thread and its body."""
-        if not self._places.acquire(blocking=False):
-            raise _busy()
+    def admitted(self, body_bytes: int) -> Iterator[None]:
+        """Each waiting request holds a thread and its body, so both are limited."""
+        with self._lock:
+            too_many_bytes = self._bodies and sum(self._bodies) + body_bytes > _MOST_BODY_BYTES
+            if too_many_bytes or len(self._bodies) >= _PLACES_PER_LANE:
+                raise _busy()
+            self._bodies.append(body_bytes)
         try:
             yield
         finally:
-            self._places.release()
+            with self._lock:
+                self._bodies.remove(body_bytes)
 
     def run(self, function: Callable[..., Any], *args: Any) -> Any:
         try:
@@ -93,21 +100,22 @@ class _Lane:
 class Pool:
     def __init__(self, settings: Settings) -> None:
         multiprocessing.set_forkserver_preload(["service.api.intake", "service.api.rendering"])
-        self._light = _Lane(settings, heavy=False, places=48)
-        self._heavy = _Lane(settings, heavy=True, places=8)
+        self._light = _Lane(settings, heavy=False)
+        self._heavy = _Lane(settings, heavy=True)
 
     def run(
-        self, function: Callable[..., Any], arguments: Callable[[], tuple[Any, ...]], heavy: bool
+        self,
+        function: Callable[..., Any],
+        arguments: Callable[[], tuple[Any, ...]],
+        body_bytes: int,
     ) -> Any:
         """`arguments` may read the request's body: it is called only once there is room."""
-        lane = self._heavy if heavy else self._light
-        with lane.admitted():
+        lane = self._heavy if body_bytes > _LIGHT_BODY_BYTES else self._light
+        with lane.admitted(body_bytes), suppress(_TooHeavy):
             args = arguments()
-            try:
-                return lane.run(function, *args)
-            except _TooHeavy:
-                pass
-        return self.run(function, lambda: args, heavy=True)
+            return lane.run(function, *args)
+        with self._heavy.admitted(body_bytes):
+            return self._heavy.run(function, *args)
 
 
 def _busy() -> Unavailable:

@@ -7,10 +7,12 @@ from typing import Any
 
 import orjson
 from flask import Response, g, request
+from marshmallow import Schema
 
 from service.api.schemas import PageSchema
 from worker import VERSION
-from worker.validation import load_text
+from worker.errors import InvalidInput
+from worker.validation import load_text, shown
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -43,10 +45,17 @@ def unchanging_response(render: Callable[[], bytes], media_type: str) -> Respons
 
 
 def page_response(name: str, read_page: Callable[..., Any], view: Callable[[Any], Any]) -> Response:
-    page = load_text(PageSchema(), request.args)
+    page = query(PageSchema)
     records, cursor = read_page(g.owner, page["cursor"], page["limit"])
     following = cursor and link(f"/v1/{name}?limit={page['limit']}&cursor={cursor}")
     return json_response({name: list(map(view, records)), "links": {"next": following}})
+
+
+def query(schema: type[Schema]) -> dict[str, Any]:
+    for name, texts in request.args.lists():
+        if len(texts) > 1:
+            raise InvalidInput(f"The query has {shown(name)} more than once.", f"/{name[:100]}")
+    return load_text(schema(), request.args)
 
 
 def link(path: str) -> str:

@@ -68,3 +68,11 @@ def test_methods_lists_the_catalogue_with_or_without_a_service(api):
     assert all(name in listing for name in CATALOGUE)
     assert vegsort("methods", "--url", api.url).stdout == listing
     assert "cut_levels" in vegsort("methods", "twinspan").stdout
+
+
+def test_each_export_gets_its_own_options_and_a_refused_one_spoils_no_other(api, tmp_path):
+    outs = [f"--out={tmp_path / name}" for name in ("synoptic.csv", "t.csv", "t.png")]
+    options = ["-m", "diagonal_seriation", "--query", "layout=long", "--url", api.url]
+    assert vegsort("submit", *DUNE_FILE, *outs, *options).returncode == 3
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["t.csv", "t.png"]
+    assert (tmp_path / "t.csv").read_text().startswith("plot,species")

@@ -115,8 +115,8 @@ def run_part(
     search: Search, number: int, finished: Mapping[int, Candidate], control: Control
 ) -> Candidate:
     earlier = [finished[part] for part in range(round_of(search, number).start)]
-    if earlier and control.out_of_time():
-        return replace(search.best(earlier), cut_short=True)
+    if finished and control.out_of_time():
+        return replace(search.best(list(finished.values())), cut_short=True)
     count = sum(search.rounds())
     known = [search.best(list(finished.values())).value] if finished else []
     better = max if search.sense == "max" else min

@@ -186,7 +186,10 @@ def _require_all(indices: Ints, side: Items, complaint: str) -> None:
 
 
 def _group_names(values: list[Any]) -> list[str | None]:
-    return [None if value in (None, [None]) else as_name(value) for value in values]
+    # Among numbers, jsonlite writes a missing one as "NA".
+    is_numeric = all(value in (None, "NA") or type(value) in (int, float) for value in values)
+    missing = (None, "NA") if is_numeric else (None, [None])
+    return [None if value in missing else as_name(value) for value in values]
 
 
 def _object_of(key: str, schema: dict[str, Any]) -> dict[str, Any]:

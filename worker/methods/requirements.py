@@ -69,7 +69,7 @@ def _require_amounts(table: Table, who: str) -> None:
     raise InvalidInput(
         f"The cell in {rows.name(row)}, {columns.name(column)} is negative "
         f"({values.data[cell]:g}), but {who} needs amounts of zero or more.",
-        f"/table/values/{row}/{column}",
+        f"/table/values/{row}/{column}" if table.reading.get("layout") == "dense" else "/table",
     )
 
 

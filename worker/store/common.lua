@@ -8,7 +8,7 @@
 --   owner:NAME:jobs, :tables, :idempotency
 --   lanes                           each QUEUE:OWNER that has parts to run
 --   waiting:LANE, announced:LANE    its parts, before and after a message is sent
---   leases, expiry, workers         sorted by when they run out
+--   leases, deadlines, expiry, workers     sorted by when they run out
 --   counters, sequence, erasures, purge
 
 local given = cjson.decode(ARGV[2])

@@ -89,6 +89,8 @@ class Jobs:
         blobs = {"submission": encode_submission(submission)}
         job = {"id": new_id(), "format": FORMAT, "method": submission.method, "queue": queue}
         job["estimate"] = repr(float(estimate))
+        if submission.time_limit:
+            job["time_limit"] = round(1000 * submission.time_limit)
         extras: dict[str, Any] = {}
         if isinstance(table, str):
             job["table"] = table

@@ -136,4 +136,5 @@ function operations.tend()
     reap()
   end
   resend_lost_messages()
+  hurry_overdue_jobs()
 end

@@ -65,6 +65,7 @@ end
 local function end_job(job, fields)
   close_parts(job)
   redis.call("DEL", key("job", job.id, "parts"), key("job", job.id, "candidates"))
+  redis.call("ZREM", key("deadlines"), job.id)
   fields.finished = now
   write(key("job", job.id), fields)
   keep_job(job)
@@ -109,6 +110,9 @@ function operations.claim()
   if not job.started then
     write(key("job", job.id), { status = "running", started = now })
     observe("wait", now - job.created)
+    if job.time_limit then
+      redis.call("ZADD", key("deadlines"), now + job.time_limit, job.id)
+    end
     job = read(key("job", job.id))
   end
   return { job = job, elapsed = now - job.started }
@@ -183,6 +187,21 @@ local function resend_lost_messages()
     local patience = idle and RESEND_WHEN_IDLE_MS or RESEND_ANYWAY_MS
     for _, part_id in ipairs(due(key("announced", lane), now - patience)) do
       announce(lane, part_id)
+    end
+  end
+end
+
+-- Past its time limit a part only has to conclude, so it needn't wait behind long ones.
+local function hurry_overdue_jobs()
+  for _, id in ipairs(due(key("deadlines"), now)) do
+    local first
+    for part, state in pairs(read(key("job", id, "parts"))) do
+      if state == "waiting" then
+        first = math.min(first or part, part)
+      end
+    end
+    if first then
+      table.insert(announcements, { given.short_queue, id .. ":" .. first })
     end
   end
 end

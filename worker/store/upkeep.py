@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from worker.store.connection import PREFIX, Connection
-from worker.store.jobs import QUEUES
+from worker.store.jobs import QUEUES, SHORT_QUEUE
 
 _WORKER_SILENCE_MS = 5000
 
@@ -32,6 +32,7 @@ class Upkeep:
             ready=ready,
             silence=_WORKER_SILENCE_MS,
             reap=reap,
+            short_queue=SHORT_QUEUE,
             empty={queue: not self._redis.llen(queue) for queue in QUEUES},
         )
 

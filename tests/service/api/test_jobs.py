@@ -156,3 +156,16 @@ def test_an_earlier_jobs_groups_serve_a_turned_table(api):
     params = {"partition": {"job": api.run(TINY_JOB)["id"]}}
     refused = api.post("/v1/jobs", {"method": "rank_by_partition", "table": TINY, "params": params})
     assert_problem(refused, 422, "groups", pointer="/params/partition/job")
+
+
+def test_a_missing_group_as_jsonlite_writes_it_is_no_group(api):
+    params = {"column_partition": [1, "NA", 2]}
+    result = api.run({"method": "evaluate", "table": TINY, "params": params})["result"]
+    assert (result["columns"]["groups"], result["columns"]["excluded"]) == ([1, None, 2], [2])
+
+
+def test_many_sizeable_uploads_at_once_are_all_taken(api):
+    table = {"values": [[(row + column) % 7 for column in range(300)] for row in range(400)]}
+    with ThreadPoolExecutor(16) as pool:
+        answers = list(pool.map(lambda _: api.post("/v1/tables", table), range(16)))
+    assert [answer.status_code for answer in answers] == [201] * 16

@@ -84,8 +84,18 @@ def test_invalid_content_is_pointed_at(api, submission, pointer, word):
         (b'{"method": ', {}, 400, "not JSON"),
         (b"", {}, 400, "not JSON"),
         (b"\xff\xfe", {}, 400, "not JSON"),
-        (json.dumps(with_cell(float("nan"))), {}, 422, "'Carex'"),
-        (json.dumps(with_cell(float("-inf"))), {}, 422, "'Carex'"),
+        (json.dumps(with_cell(float("nan"))), {}, 422, "row 2, column 3"),
+        (json.dumps(with_cell(float("-inf"))), {}, 422, "row 2, column 3"),
+        (json.dumps(with_params("evaluate", row_partition=[1, float("nan"), 2])), {}, 422, "NaN"),
+        (b'{"\\ud800": 1, "seed": NaN}', {}, 400, "not JSON"),
+        (b'{"seed": [1e999], "\\ud800": NaN}', {}, 422, "Infinity"),
+        (b'{"method": %b}' % (b"[" * 1010 + b"]" * 1010), {}, 422, "method"),
+        (
+            b'{"method": "twinspan", "table": 1, "params": %b}' % (b"[" * 300 + b"]" * 300),
+            {},
+            422,
+            "nested",
+        ),
         (b"[" * 100_000 + b"]" * 100_000, {}, 422, "nested"),
         (b"not gzip", {"Content-Encoding": "gzip"}, 400, "gzip"),
         (b"{}", {"Content-Encoding": "br"}, 400, "gzip"),
@@ -109,6 +119,7 @@ def test_unknown_routes_and_verbs_are_problems_too(api):
     assert_problem(api.get("/v1/nothing"), 404)
     assert_problem(api.get("/v1/jobs/0123:result"), 404)
     assert_problem(api.request("PUT", "/v1/jobs"), 405)
+    assert_problem(api.get("/v1/jobs?limit=1&limit=2"), 422, "more than once")
     assert_problem(api.get("/v1/jobs?limit=0"), 422, pointer="/limit")
 
 
