@@ -7,23 +7,24 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from worker.algorithms.arrays import Floats2D, Ints, positions
-from worker.algorithms.criteria import blocks, diagonal, linear
+from worker.algorithms.arrays import Floats, Floats2D, Ints
+from worker.algorithms.criteria import blocks, diagonal
 from worker.algorithms.criteria.applicability import (
     CRITERIA,
     OF_DIAGONAL_BLOCKS,
-    OF_PAIRS,
     given_partition,
     missing_for,
     obstacle_to,
 )
 from worker.algorithms.criteria.bond_energy import bond_energy, bond_energy_rankings
 from worker.algorithms.criteria.concentration import divergence_ranking, relative_divergence
+from worker.algorithms.criteria.linear import OF_ORDERS, share_ranking
 from worker.algorithms.criteria.psi import psi_criterion, psi_rankings
 from worker.algorithms.criteria.within_distance import within_distance, within_distance_ranking
 from worker.algorithms.distances import object_distances, object_proximities
+from worker.algorithms.grouping import numbered_along
 from worker.algorithms.problem import COLUMNS, OBJECTS, ROWS, Control, Problem
-from worker.algorithms.solution import Criterion, Ranking, Side, Solution
+from worker.algorithms.solution import Criterion, Ranking, Sense, Side, Solution
 
 Rankings = tuple[Ranking | None, Ranking | None]
 
@@ -79,8 +80,11 @@ class _Arrangement:
             return psi_criterion(*self._table_for_psi())
         if name == "bond_energy":
             return Criterion(name, bond_energy(self.matrix, *self.orders), "max")
-        if name in OF_PAIRS:
-            return self._criterion_of_pairs(name)
+        if name in OF_ORDERS:
+            shares, sense = self._shares_of_order(name)
+            return Criterion(name, float(shares.sum()), sense)
+        if name == "within_distance":
+            return Criterion(name, within_distance(self._distances, self._groups(OBJECTS)), "min")
         if name in OF_DIAGONAL_BLOCKS:
             return Criterion(name, diagonal.FORMULAS[name](self.matrix, *self._paired()), "max")
         groups = self._groups(ROWS), self._groups(COLUMNS)
@@ -94,8 +98,10 @@ class _Arrangement:
             return rows, columns
         if name == "bond_energy":
             return bond_energy_rankings(self.matrix, *self.orders)
-        if name in OF_PAIRS:
-            return None, self._ranking_of_pairs(name)
+        if name in OF_ORDERS:
+            return None, share_ranking(*self._shares_of_order(name))
+        if name == "within_distance":
+            return None, within_distance_ranking(self._distances, self._groups(OBJECTS))
         if name in OF_DIAGONAL_BLOCKS:
             return diagonal.diagonal_rankings(name, self.matrix, *self._paired())
         groups, states = (self._groups(ROWS), self._groups(COLUMNS)), self.problem.params["states"]
@@ -129,25 +135,9 @@ class _Arrangement:
         percent = 100 * scores / total if (total := ranking.scores.sum()) else None
         return replace(ranking, scores=scores, percent=percent)
 
-    def _criterion_of_pairs(self, name: str) -> Criterion:
-        order, kind = self.orders[OBJECTS], self.problem.kind
-        if name == "linear":
-            value = linear.linear(self._proximities, order)
-            return Criterion(name, value, linear.linear_sense(kind))
-        if name == "path_length":
-            value = linear.path_length(self._proximities, order)
-            return Criterion(name, value, linear.path_length_sense(kind))
-        return Criterion(name, within_distance(self._distances, self._groups(OBJECTS)), "min")
-
-    def _ranking_of_pairs(self, name: str) -> Ranking:
-        order, kind = self.orders[OBJECTS], self.problem.kind
-        if name == "linear":
-            shares = linear.linear_shares(self._proximities, order)
-            return linear.share_ranking(shares, linear.linear_sense(kind))
-        if name == "path_length":
-            shares = linear.path_length_shares(self._proximities, order)
-            return linear.share_ranking(shares, linear.path_length_sense(kind))
-        return within_distance_ranking(self._distances, self._groups(OBJECTS))
+    def _shares_of_order(self, name: str) -> tuple[Floats, Sense]:
+        shares_of, sense_for = OF_ORDERS[name]
+        return shares_of(self._proximities, self.orders[OBJECTS]), sense_for(self.problem.kind)
 
     @cached_property
     def _proximities(self) -> Floats2D:
@@ -177,9 +167,7 @@ class _Arrangement:
         rows, columns = self.partitions
         if rows and columns and rows.names == columns.names:
             return rows.groups, columns.groups
-        return self._numbered_along_order(ROWS), self._numbered_along_order(COLUMNS)
-
-    def _numbered_along_order(self, axis: int) -> Ints:
-        groups = self._groups(axis)
-        firsts = np.unique(groups[self.orders[axis]], return_index=True)[1]
-        return positions(np.argsort(firsts))[groups]
+        return (
+            numbered_along(self.orders[ROWS], self._groups(ROWS)),
+            numbered_along(self.orders[COLUMNS], self._groups(COLUMNS)),
+        )

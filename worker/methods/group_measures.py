@@ -64,6 +64,17 @@ def require_two_objects(problem: Problem) -> None:
         raise problem.invalid(f"Groups need at least 2 objects, but the table has one {noun}.")
 
 
+def require_pair_within(problem: Problem, groups: int) -> None:
+    """For a partition into this many groups."""
+    measure = problem.params["measure"]
+    if groups == problem.shape[OBJECTS] and measure in ("f_ratio", "dissimilarity"):
+        raise problem.invalid(
+            f"{measure} needs a group with two objects or more, but the {groups} objects are in "
+            "as many groups.",
+            "measure",
+        )
+
+
 def require_two_groups(problem: Problem) -> None:
     """Of the parameter `partition`, if it is given."""
     partition = problem.params["partition"]

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
+from worker.algorithms.blocks.usual_count import diagonal_block_count
 from worker.algorithms.problem import EFFORTS, Problem
 
-DEFAULT_GROUPS = 4
 ALWAYS_PROVEN_SIDE = 29
 
 # A proof's units are vectorised, and about ten times cheaper.
@@ -28,7 +28,7 @@ class Part(NamedTuple):
 class Plan:
     def __init__(self, problem: Problem) -> None:
         self.rows, self.columns = problem.shape
-        self.groups: int = problem.params["groups"] or min(DEFAULT_GROUPS, *problem.shape)
+        self.groups = diagonal_block_count(problem.params["groups"], *problem.shape)
         sweep = problem.matrix.nnz + (self.rows + self.columns) * self.groups
         # However large the table, a part must be able to reseed each group a few times.
         least = min(12 * self.groups * sweep, 2e9)

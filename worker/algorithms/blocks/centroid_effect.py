@@ -4,6 +4,7 @@ import numpy as np
 
 from worker.algorithms.arrays import presences
 from worker.algorithms.blocks.joint_clusters import JointClusters
+from worker.algorithms.blocks.usual_count import diagonal_block_count
 from worker.algorithms.problem import COLUMNS, ROWS, Control, Problem
 from worker.algorithms.seriation.diagonal_blocks import arrange_groups
 from worker.algorithms.solution import Block, Side, Solution
@@ -15,7 +16,7 @@ def centroid_effect(problem: Problem, control: Control) -> Solution:
     On presences, that deviation is the share of absences among the union's cells.
     """
     present = presences(problem.matrix)
-    count = problem.params["groups"] or min(4, *problem.shape)
+    count = diagonal_block_count(problem.params["groups"], *problem.shape)
     clusters = JointClusters(present, count)
     levels = clusters.fuse_down_to_wanted()
     groups = np.unique(clusters.owners, return_inverse=True)[1]

@@ -1,12 +1,11 @@
 """How much work the search for distance blocks does, in units of about a nanosecond."""
 
+from worker.algorithms.blocks.usual_count import diagonal_block_count
 from worker.algorithms.problem import EFFORTS, OBJECTS, Problem
-
-DEFAULT_GROUPS = 4
 
 
 def group_count(problem: Problem) -> int:
-    return problem.params["groups"] or min(DEFAULT_GROUPS, problem.shape[OBJECTS])
+    return diagonal_block_count(problem.params["groups"], problem.shape[OBJECTS])
 
 
 def work_by_round(problem: Problem) -> list[list[float]]:

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worker.algorithms.arithmetic import ROUNDING
 from worker.algorithms.arrays import Floats2D, Indices, Indices2D, Ints, Ints2D
 from worker.algorithms.compiled import inner, kernel
 
 # A closed cell clashes with any other.
 _CLOSED_TOP, _CLOSED_REACH = 2**31 - 2, -1
-_ROUNDING = 1e-12
 # A pair's tally counts the places where either line is live, plus this for each clash there.
 _CLASH = 2**16
 
@@ -36,7 +36,7 @@ class Joining:
 
     def __init__(self, table: Floats2D, threshold: float) -> None:
         values = np.unique(table)
-        reach = np.searchsorted(values, values + threshold * (1 + _ROUNDING), side="right") - 1
+        reach = np.searchsorted(values, values + threshold * (1 + ROUNDING), side="right") - 1
         ranks = np.searchsorted(values, table).astype(np.int32)
         tops, reaches = 2 * ranks + (table != 0), (2 * reach + 1).astype(np.int32)[ranks]
         self._sides = _lines_of(tops, reaches), _lines_of(tops.T, reaches.T)

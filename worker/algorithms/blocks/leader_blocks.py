@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import ROUNDING
 from worker.algorithms.arrays import Floats, Ints, positions
 from worker.algorithms.distances import distance_strips
 from worker.algorithms.problem import COLUMNS, ROWS, Control, Problem
 from worker.algorithms.seriation.diagonal_blocks import arrange_groups
 from worker.algorithms.solution import IndexOf, LabelOf, PerItem, Side, Solution
-
-# A distance that passes the threshold only by rounding is within it.
-_ROUNDING = 1e-12
 
 
 def leader_blocks(problem: Problem, control: Control) -> Solution:
@@ -54,7 +52,8 @@ def _follow_leaders(
     turns = np.arange(count)
     if not params["keep_order"]:
         turns = np.argsort(-items.sum(axis=1), kind="stable")
-    reach = params["threshold"] * (1 + _ROUNDING)
+    # A distance that passes the threshold only by rounding is within it.
+    reach = params["threshold"] * (1 + ROUNDING)
     leaders: list[int] = []
     groups, nearest = np.zeros(count, np.int64), np.full(count, np.inf)
     for turn, distances in enumerate(
@@ -62,7 +61,7 @@ def _follow_leaders(
     ):
         if nearest[turn] <= reach:
             continue
-        closer = distances < nearest * (1 - _ROUNDING)
+        closer = distances < nearest * (1 - ROUNDING)
         groups[closer], nearest[closer] = len(leaders), distances[closer]
         leaders.append(turn)
         control.report((axis + turn / count) / 2)

@@ -3,9 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import ROUNDING, sums_by
 from worker.algorithms.arrays import Floats, Ints, presences
 from worker.algorithms.problem import COLUMNS, ROWS
 from worker.algorithms.solution import Ranking
+from worker.algorithms.variables import variables_of_cells
 
 
 def modularity(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> float:
@@ -34,7 +36,7 @@ def diagonal_rankings(
 
 def _ranking(axis: int, parts: Floats) -> Ranking:
     total = parts.sum()
-    return Ranking(axis, parts, "largest", 100 * parts / total if total > 1e-12 else None)
+    return Ranking(axis, parts, "largest", 100 * parts / total if total > ROUNDING else None)
 
 
 def _modularity_by_row(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> Floats:
@@ -53,6 +55,6 @@ def _agreements_by_row(matrix: csr_array, row_groups: Ints, column_groups: Ints)
 
 
 def _sums_inside(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> Floats:
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    rows = variables_of_cells(matrix)
     inside = row_groups[rows] == column_groups[matrix.indices]
-    return np.bincount(rows[inside], matrix.data[inside], matrix.shape[0]).astype(np.float64)
+    return sums_by(rows[inside], matrix.data[inside], matrix.shape[0])

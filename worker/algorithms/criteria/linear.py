@@ -12,13 +12,8 @@ from worker.table import Kind
 _CELLS_AT_ONCE = 2**16
 
 
-def linear(proximities: Floats2D, order: Ints) -> float:
-    """Σ_{i<j} d_ij·|i − j|, with i and j the objects' positions."""
-    return float(linear_shares(proximities, order).sum())
-
-
 def linear_shares(proximities: Floats2D, order: Ints) -> Floats:
-    """Each object's half of the terms of its pairs."""
+    """Each object's half of its pairs' terms in Σ_{i<j} d_ij·|i − j|; i and j are positions."""
     return linear_shares_of_strips(strips_of(proximities), order)
 
 
@@ -57,6 +52,13 @@ def path_length_shares(proximities: Floats2D, order: Ints) -> Floats:
 
 def path_length_sense(kind: Kind) -> Sense:
     return "max" if kind == "similarities" else "min"
+
+
+# By name: each object's share of the criterion, and its sense for a kind of table.
+OF_ORDERS = {
+    "linear": (linear_shares, linear_sense),
+    "path_length": (path_length_shares, path_length_sense),
+}
 
 
 def share_ranking(shares: Floats, sense: Sense, axis: int = OBJECTS) -> Ranking:

@@ -19,8 +19,6 @@ from worker.algorithms.variables import is_varying, without_offsets
 
 def rankings_by_groups(problem: Problem, levels: Sequence[Ints], control: Control) -> list[Ranking]:
     """Each partition in `levels` divides the groups of the one before."""
-    for groups in levels:
-        _require_comparable(problem, groups)
     return [ranking_of(problem, scores) for scores in _scores(problem, levels, control)]
 
 
@@ -46,13 +44,3 @@ def _scores(problem: Problem, levels: Sequence[Ints], control: Control) -> list[
     if measure == "explained_variance":
         return [quotients(between, between + within, np.nan) for between, within in squares]
     return [within for _, within in squares]
-
-
-def _require_comparable(problem: Problem, groups: Ints) -> None:
-    measure = problem.params["measure"]
-    if groups.max() + 1 == len(groups) and measure in ("f_ratio", "dissimilarity"):
-        raise problem.invalid(
-            f"{measure} needs a group with two objects or more, but the {len(groups)} objects "
-            "are in as many groups.",
-            "measure",
-        )

@@ -7,12 +7,10 @@ from worker.algorithms.given_tree import GivenTree
 from worker.algorithms.grouping import numbered_along
 from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.ranking.by_groups import rankings_by_groups
+from worker.algorithms.ranking.cuts import counts_of_cuts
 from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.solution import Dendrogram, PerItem, Side, Solution
 from worker.algorithms.trees import cluster, cut, leaves
-
-DEFAULT_LEVELS = 5
-MAX_GROUPS_IN_A_CUT = 2000
 
 
 def solve(problem: Problem, control: Control) -> Solution:
@@ -20,12 +18,7 @@ def solve(problem: Problem, control: Control) -> Solution:
     tree = problem.params["tree"] or GivenTree.from_linkage(
         cluster(object_distances(problem), problem.params["linkage"])
     )
-    counts, warnings = _group_counts(problem, tree)
-    if counts[-1] > MAX_GROUPS_IN_A_CUT:
-        raise problem.invalid(
-            f"A polytomy gives a cut into {counts[-1]} groups; the limit is {MAX_GROUPS_IN_A_CUT}.",
-            "tree",
-        )
+    counts, warnings = counts_of_cuts(problem)
     linkage = tree.linkage()
     order = leaves(linkage)
     levels = [numbered_along(order, cut(linkage, count)) for count in counts]
@@ -43,21 +36,3 @@ def solve(problem: Problem, control: Control) -> Solution:
         params={} if problem.params["levels"] else {"levels": len(counts)},
         warnings=warnings + unranked_warnings(problem, np.isnan(rankings[-1].scores), "constant"),
     )
-
-
-def _group_counts(problem: Problem, tree: GivenTree) -> tuple[list[int], list[str]]:
-    """A polytomy falls apart at once, so not every number of groups can be had."""
-    possible, wanted = tree.group_counts(), problem.params["levels"]
-    if wanted is None:
-        return possible[: min(DEFAULT_LEVELS, max(len(possible) - 1, 1))].tolist(), []
-    if isinstance(wanted, int):
-        if wanted > len(possible):
-            raise problem.invalid(f"The tree has {len(possible)} cuts, not {wanted}.", "levels")
-        return possible[:wanted].tolist(), []
-    found = possible[np.searchsorted(possible, wanted)].tolist()
-    warnings = [
-        f"The tree has no cut into {count} groups, so that into {instead} was taken."
-        for count, instead in zip(wanted, found, strict=True)
-        if count != instead
-    ]
-    return sorted(set(found)), warnings

@@ -8,12 +8,12 @@ from worker.algorithms.arrays import Floats2D, Ints
 from worker.algorithms.problem import OBJECTS, Control, Problem
 from worker.algorithms.ranking.by_groups import ranking_of, rankings_by_groups
 from worker.algorithms.ranking.fuzzy import c_means, fuzzy_squares
+from worker.algorithms.ranking.k_means_plan import k_means_group_count
 from worker.algorithms.ranking.object_groups import least_squares_groups
 from worker.algorithms.ranking.reporting import side_by_rank, unranked_warnings
 from worker.algorithms.solution import PerItem, Side, Solution
 from worker.algorithms.variables import without_offsets
 
-DEFAULT_GROUPS = 4
 MAX_LISTED_MEMBERSHIPS = 1_000_000
 # Memberships that all lie this near to 1 / groups show no groups.
 _EVEN = 1e-3
@@ -32,13 +32,12 @@ def solve(problem: Problem, control: Control) -> Solution:
         groups = _strongest(memberships)
         names = [str(number + 1) for number in np.unique(memberships.argmax(axis=1))]
         if not is_fuzzy:
-            _require_two_groups(problem, groups)
             warnings.append(
                 "Each object counts in the group of its largest membership; only the measure "
                 "fuzzy uses the memberships themselves."
             )
     else:
-        chosen["groups"] = params["groups"] or _default_groups(problem)
+        chosen["groups"] = k_means_group_count(problem)
         groups = least_squares_groups(problem, chosen["groups"], control)
         if is_fuzzy:
             shifted = without_offsets(problem.matrix)
@@ -61,21 +60,8 @@ def solve(problem: Problem, control: Control) -> Solution:
     )
 
 
-def _default_groups(problem: Problem) -> int:
-    return int(np.clip(problem.shape[OBJECTS] // 2, 2, DEFAULT_GROUPS))
-
-
 def _strongest(memberships: Floats2D) -> Ints:
     return np.unique(memberships.argmax(axis=1), return_inverse=True)[1]
-
-
-def _require_two_groups(problem: Problem, groups: Ints) -> None:
-    if not groups.any():
-        raise problem.invalid(
-            "Every object has its largest membership in the same group, so only the measure "
-            "fuzzy applies.",
-            "memberships",
-        )
 
 
 def _membership_details(memberships: Floats2D) -> dict[str, Any]:

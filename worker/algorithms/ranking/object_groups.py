@@ -17,7 +17,7 @@ from worker.algorithms.grouping import numbered_along
 from worker.algorithms.kmeans import k_means
 from worker.algorithms.ordination import principal_components
 from worker.algorithms.problem import Control, Problem
-from worker.algorithms.ranking.random_starts import random_start_count
+from worker.algorithms.ranking.k_means_plan import random_start_count
 from worker.algorithms.variables import without_offsets
 
 _MAX_SWEEPS = 50

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from worker.algorithms.arrays import Floats, Floats2D, Ints
-from worker.algorithms.criteria import linear as criteria
+from worker.algorithms.criteria.linear import OF_ORDERS, share_ranking
 from worker.algorithms.distances import object_distances, object_proximities
 from worker.algorithms.given_tree import GivenTree
 from worker.algorithms.leaf_order import optimal_leaf_order
@@ -19,10 +19,6 @@ from worker.algorithms.seriation.tree_flips import TreeFlips
 from worker.algorithms.solution import Criterion, Dendrogram, Side, Solution
 from worker.algorithms.trees import cluster, flipped
 
-_CRITERIA = {
-    "linear": (criteria.linear_shares, criteria.linear_sense),
-    "path_length": (criteria.path_length_shares, criteria.path_length_sense),
-}
 _POLYTOMIES = (
     "The tree has forks of more than two branches. Their branches were paired by average "
     "linkage, at the fork's height, and other pairings were not tried."
@@ -34,7 +30,7 @@ class DendrogramSeriation(Search):
         super().__init__(problem)
         self.criterion: str = problem.params["criterion"]
         self.given: GivenTree | None = problem.params["tree"]
-        self.shares_of, sense_for = _CRITERIA[self.criterion]
+        self.shares_of, sense_for = OF_ORDERS[self.criterion]
         self.sense = sense_for(problem.kind)
         self.plan = flip_plan(problem.shape[OBJECTS], problem.effort)
         self.needs_flip_search = self.criterion == "linear" and problem.shape[OBJECTS] > 2
@@ -83,7 +79,7 @@ class DendrogramSeriation(Search):
     def finish(self, best: Candidate) -> Solution:
         order = best.arrays["order"]
         binary = self.given is None or self.given.is_binary
-        ranking = criteria.share_ranking(self.shares_of(self.proximities, order), self.sense)
+        ranking = share_ranking(self.shares_of(self.proximities, order), self.sense)
         return Solution(
             columns=Side(order, ranking=ranking),
             criterion=Criterion(self.criterion, best.value, self.sense, best.proven and binary),

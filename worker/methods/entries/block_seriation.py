@@ -1,7 +1,9 @@
-from worker.algorithms.blocks.block_seriation_plan import DEFAULT_GROUPS, Plan
+from worker.algorithms.blocks.block_seriation_plan import Plan
+from worker.algorithms.blocks.usual_count import DEFAULT_BLOCKS
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
 from worker.methods.fields import GroupCount
 from worker.methods.method import Method, Params
+from worker.methods.stored_cells import require_few_cells
 from worker.validation import Choice, StrictSchema, about
 
 # The search holds a sum for each row or column in each group.
@@ -14,7 +16,7 @@ class BlockSeriationParams(StrictSchema):
         COLUMNS,
         load_default=None,
         metadata=about(
-            f"How many blocks to form; by default {DEFAULT_GROUPS}, or fewer on a tiny table."
+            f"How many blocks to form; by default {DEFAULT_BLOCKS}, or fewer on a tiny table."
         ),
     )
     criterion = Choice(
@@ -32,6 +34,7 @@ def _by_modularity(params: Params) -> bool:
 
 
 def _check(problem: Problem) -> None:
+    require_few_cells(problem, "block_seriation", "cross_partition")
     most, groups = MAX_SUMS // sum(problem.shape), problem.params["groups"]
     if groups and groups > most:
         raise problem.invalid(

@@ -1,3 +1,4 @@
+from worker.algorithms.blocks.usual_count import DEFAULT_BLOCKS
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
 from worker.methods.fields import GroupCount
 from worker.methods.method import Method, SizeLimit
@@ -9,7 +10,10 @@ class Params(StrictSchema):
         ROWS,
         COLUMNS,
         load_default=None,
-        metadata=about("How many joint clusters to keep; by default 4, or fewer on a tiny table."),
+        metadata=about(
+            f"How many joint clusters to keep; by default {DEFAULT_BLOCKS}, or fewer on a "
+            "tiny table."
+        ),
     )
 
 

@@ -1,4 +1,5 @@
-from worker.algorithms.blocks.distance_blocks_plan import DEFAULT_GROUPS, work_by_round
+from worker.algorithms.blocks.distance_blocks_plan import work_by_round
+from worker.algorithms.blocks.usual_count import DEFAULT_BLOCKS
 from worker.algorithms.criteria.applicability import MAX_PAIRED_OBJECTS
 from worker.algorithms.problem import OBJECTS, Problem
 from worker.methods.fields import METRICS_OF_AMOUNTS, GroupCount, metric_field
@@ -12,7 +13,7 @@ class Params(StrictSchema):
         OBJECTS,
         load_default=None,
         metadata=about(
-            f"How many blocks to form; by default {DEFAULT_GROUPS}, or fewer on a tiny table."
+            f"How many blocks to form; by default {DEFAULT_BLOCKS}, or fewer on a tiny table."
         ),
     )
     metric = metric_field()

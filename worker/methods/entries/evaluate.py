@@ -9,8 +9,10 @@ from worker.algorithms.criteria.applicability import (
 )
 from worker.algorithms.criteria.blocks import MAX_STATES, STATES, count_states
 from worker.algorithms.problem import COLUMNS, OBJECTS, ROWS, Problem
+from worker.errors import TooLarge
 from worker.methods.fields import Order, Partition, metric_field
 from worker.methods.method import Method, SizeLimit, always
+from worker.methods.pair_costs import seconds_for_distances
 from worker.validation import Choice, StrictSchema, about
 
 
@@ -38,6 +40,7 @@ def _check(problem: Problem) -> None:
     params = problem.params
     if problem.kind != "data":
         _check_sides_agree(problem)
+        _check_square_fits(problem)
     name = params["criterion"]
     if name and (needed := missing_for(name, problem) or obstacle_to(name, problem)):
         raise problem.invalid(f"{name} needs {needed}.", "criterion")
@@ -46,6 +49,15 @@ def _check(problem: Problem) -> None:
         raise problem.invalid(
             f"entropy takes at most {MAX_STATES} distinct values, and this table has {states}.",
             "states",
+        )
+
+
+def _check_square_fits(problem: Problem) -> None:
+    if (objects := problem.shape[OBJECTS]) > MAX_PAIRED_OBJECTS:
+        raise TooLarge(
+            f"evaluate takes {problem.kind} between at most {MAX_PAIRED_OBJECTS:,} objects, and "
+            f"this table has {objects:,}.",
+            "/table",
         )
 
 
@@ -65,11 +77,9 @@ def _check_sides_agree(problem: Problem) -> None:
 
 
 def _seconds(problem: Problem) -> float:
-    objects, cells = problem.shape[OBJECTS], problem.matrix.nnz
-    seconds = 3e-7 * cells + 5e-6 * sum(problem.shape)
-    if problem.kind == "data" and not obstacle_to("linear", problem):
-        frequencies = np.diff(problem.matrix.indptr).astype(np.float64)
-        seconds += 8e-9 * objects**2 + 1e-9 * frequencies @ frequencies
+    seconds = 3e-7 * problem.matrix.nnz + 5e-6 * sum(problem.shape)
+    if not obstacle_to("linear", problem):
+        seconds += 2 * seconds_for_distances(problem, OBJECTS)
     return seconds
 
 

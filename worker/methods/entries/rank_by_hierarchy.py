@@ -3,6 +3,7 @@ from typing import Any, cast
 from marshmallow import ValidationError, fields
 
 from worker.algorithms.problem import OBJECTS, Items, Problem
+from worker.algorithms.ranking.cuts import counts_of_cuts
 from worker.errors import TooLarge
 from worker.methods import group_measures
 from worker.methods.fields import (
@@ -19,6 +20,7 @@ from worker.methods.tree_field import TreeField
 from worker.validation import StrictSchema, Whole, about, between
 
 MAX_LEVELS = 100
+MAX_GROUPS_IN_A_CUT = 2000
 # Each level lists every variable and every object.
 MAX_LEVELS_TIMES_ITEMS = 2_000_000
 
@@ -63,14 +65,16 @@ class Params(StrictSchema):
     linkage = linkage_field()
 
 
-def _level_count(problem: Problem) -> int:
-    levels = problem.params["levels"] or 5
-    return levels if isinstance(levels, int) else len(levels)
-
-
 def _check(problem: Problem) -> None:
     group_measures.require_two_objects(problem)
-    levels, most = _level_count(problem), max(MAX_LEVELS_TIMES_ITEMS // sum(problem.shape), 5)
+    counts, _ = counts_of_cuts(problem)
+    if counts[-1] > MAX_GROUPS_IN_A_CUT:
+        raise problem.invalid(
+            f"A polytomy gives a cut into {counts[-1]} groups; the limit is {MAX_GROUPS_IN_A_CUT}.",
+            "tree",
+        )
+    group_measures.require_pair_within(problem, counts[-1])
+    levels, most = len(counts), max(MAX_LEVELS_TIMES_ITEMS // sum(problem.shape), 5)
     if levels > most:
         raise TooLarge(
             f"params.levels: A table of this size allows at most {most} levels, not {levels}.",
@@ -81,7 +85,8 @@ def _check(problem: Problem) -> None:
 def _seconds(problem: Problem) -> float:
     clustering = 0 if problem.params["tree"] else seconds_for_tree(problem, OBJECTS)
     per_level = 1e-7 * problem.matrix.nnz + 3e-6 * sum(problem.shape)
-    return clustering + group_measures.scoring_seconds(problem) + _level_count(problem) * per_level
+    levels = len(counts_of_cuts(problem)[0])
+    return clustering + group_measures.scoring_seconds(problem) + levels * per_level
 
 
 METHOD = Method(

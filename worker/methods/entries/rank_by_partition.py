@@ -1,14 +1,20 @@
 from typing import Any
 
+import numpy as np
 from marshmallow import ValidationError, validates_schema
 
 from worker.algorithms.problem import OBJECTS, Problem
-from worker.algorithms.ranking.random_starts import random_start_count, sweep_work
+from worker.algorithms.ranking.k_means_plan import (
+    k_means_group_count,
+    random_start_count,
+    sweep_work,
+)
 from worker.errors import TooLarge
 from worker.methods import group_measures
 from worker.methods.fields import METRICS, METRICS_OF_AMOUNTS, GroupCount, Partition, metric_field
 from worker.methods.membership_field import Memberships
 from worker.methods.method import Method, always
+from worker.methods.stored_cells import require_few_cells
 from worker.validation import Real, StrictSchema, about, between
 
 SOURCES = ("partition", "memberships", "groups")
@@ -51,7 +57,26 @@ class Params(StrictSchema):
 def _check(problem: Problem) -> None:
     group_measures.require_two_objects(problem)
     group_measures.require_two_groups(problem)
-    groups, most = problem.params["groups"] or 0, MAX_GROUPS_TIMES_ITEMS // sum(problem.shape)
+    partition, memberships = problem.params["partition"], problem.params["memberships"]
+    if partition is not None:
+        groups = len(partition.names)
+    elif memberships is not None:
+        groups = len(np.unique(memberships.argmax(axis=1)))
+        if groups == 1 and problem.params["measure"] != "fuzzy":
+            raise problem.invalid(
+                "Every object has its largest membership in the same group, so only the measure "
+                "fuzzy applies.",
+                "memberships",
+            )
+    else:
+        groups = k_means_group_count(problem)
+        _check_k_means_fits(problem, groups)
+    group_measures.require_pair_within(problem, groups)
+
+
+def _check_k_means_fits(problem: Problem, groups: int) -> None:
+    require_few_cells(problem, "k-means", "rank_by_partition with a given partition")
+    most = MAX_GROUPS_TIMES_ITEMS // sum(problem.shape)
     if groups > most:
         raise TooLarge(
             f"params.groups: k-means finds at most {most} groups in a table of this size, not "
@@ -64,7 +89,7 @@ def _seconds(problem: Problem) -> float:
     params, seconds = problem.params, group_measures.scoring_seconds(problem)
     if params["partition"] is not None or params["memberships"] is not None:
         return seconds
-    groups = params["groups"] or 4
+    groups = k_means_group_count(problem)
     sweeps = SWEEPS_PER_START * (random_start_count(problem, groups) + 2) + SWEEPS_OF_K_MEANS
     sweeps += SWEEPS_OF_C_MEANS * (params["measure"] == "fuzzy")
     return seconds + sweeps * (1e-9 * sweep_work(problem, groups) + 3e-5)

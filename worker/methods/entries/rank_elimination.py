@@ -1,5 +1,6 @@
 from worker.algorithms.problem import Problem
 from worker.methods.method import Method, SizeLimit, always
+from worker.methods.stored_cells import require_few_cells
 from worker.validation import Choice, StrictSchema, about
 
 BY_RESIDUALS = ("covariance", "cross_product", "correlation")
@@ -12,6 +13,10 @@ class Params(StrictSchema):
         load_default=MEASURES[0],
         metadata=about("What the variables share, and the best of them accounts for at each step."),
     )
+
+
+def _check(problem: Problem) -> None:
+    require_few_cells(problem, "rank_elimination", "rank_simple")
 
 
 def _seconds(problem: Problem) -> float:
@@ -40,5 +45,6 @@ METHOD = Method(
             lambda params: params["measure"] not in BY_RESIDUALS,
         ),
     ],
+    check=_check,
     examples=[{"measure": measure} for measure in MEASURES],
 )

@@ -6,6 +6,7 @@ from worker.algorithms.problem import OBJECTS, VARIABLES, Problem
 from worker.limits import MAX_MAGNITUDE
 from worker.methods.fields import GroupCount, keep_order_field
 from worker.methods.method import Method, Params, SizeLimit, always
+from worker.methods.stored_cells import require_few_cells
 from worker.validation import Choice, Real, StrictSchema, Whole, about, between
 
 MAX_CUT_LEVELS = 9
@@ -89,6 +90,7 @@ class TwinspanParams(StrictSchema):
 
 
 def _check(problem: Problem) -> None:
+    require_few_cells(problem, "twinspan", "cross_partition")
     cut_levels = problem.params["cut_levels"]
     least, most = extremes = np.array([problem.matrix.data.min(), problem.matrix.data.max()])
     lowest, highest = levels_of(extremes, cut_levels)

@@ -1,6 +1,6 @@
 from worker.algorithms.problem import Problem
-from worker.errors import TooLarge
 from worker.methods.method import Method, SizeLimit
+from worker.methods.stored_cells import require_few_cells
 from worker.validation import Real, StrictSchema, about, between
 
 # Nearly every such cell can become a block of the result.
@@ -18,12 +18,7 @@ class Params(StrictSchema):
 
 
 def check(problem: Problem) -> None:
-    if problem.matrix.nnz > MAX_FILLED_CELLS:
-        raise TooLarge(
-            f"two_way_joining takes at most {MAX_FILLED_CELLS:,} non-zero cells, and this table "
-            f"has {problem.matrix.nnz:,}. cross_partition takes larger tables.",
-            "/table",
-        )
+    require_few_cells(problem, "two_way_joining", "cross_partition", MAX_FILLED_CELLS)
 
 
 def seconds(problem: Problem) -> float:

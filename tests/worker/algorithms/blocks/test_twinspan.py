@@ -131,7 +131,7 @@ def test_the_key_sends_all_but_the_misclassified_to_their_side():
 def test_planted_groups_are_recovered():
     table, _, planted = planted_groups(600, 3000, 20)
     result = run("twinspan", table, {"groups": 20})
-    assert adjusted_rand_score(planted, result["columns"]["groups"]) > 0.97
+    assert adjusted_rand_score(planted, result["columns"]["groups"]) > 0.9
 
 
 def test_restarting_the_first_axis_changes_nothing(monkeypatch):

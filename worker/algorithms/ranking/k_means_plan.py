@@ -1,13 +1,18 @@
-"""How much searching k-means does. Submissions are timed by this, so there are no kernels here."""
+"""What k-means is to do. Submissions are checked and timed by this, so it has no kernels."""
 
 from worker.algorithms.problem import OBJECTS, Effort, Problem
 
+DEFAULT_GROUPS = 4
 # The most starts from random groups, and the multiplications that they may cost a sweep.
 _ALLOWED: dict[Effort, tuple[int, float]] = {
     "quick": (2, 5e6),
     "normal": (20, 5e7),
     "thorough": (200, 1e9),
 }
+
+
+def k_means_group_count(problem: Problem) -> int:
+    return problem.params["groups"] or max(2, min(problem.shape[OBJECTS] // 2, DEFAULT_GROUPS))
 
 
 def sweep_work(problem: Problem, groups: int) -> int:
