@@ -69,7 +69,7 @@ def _seconds(problem: Problem) -> float:
     if problem.params["ordination"] in CANONICAL:
         variables = problem.shape[VARIABLES]
         return 5e-11 * variables**2 * min(problem.shape) + 2e-7 * problem.matrix.nnz
-    return 1e-7 * problem.matrix.nnz * (problem.params["axes"] + 1)
+    return (1e-7 * problem.matrix.nnz + 3e-7 * sum(problem.shape)) * (problem.params["axes"] + 1)
 
 
 METHOD = Method(
