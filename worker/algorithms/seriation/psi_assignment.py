@@ -11,14 +11,15 @@ from worker.algorithms.arrays import Floats2D, Ints, positions
 from worker.algorithms.search import SAME_VALUE
 from worker.algorithms.seriation.psi_annealing import Arrangement, scored
 
-# Orders of the columns × cells of the assignment for each: a few hundredths of a second.
+# Orders of the columns × the work of an assignment for each: a few hundredths of a second.
 MAX_ENUMERATION_WORK = 700_000
 MAX_ALTERNATIONS = 4
 
 
 def can_enumerate(matrix: csr_array) -> bool:
     rows, columns = matrix.shape
-    return columns < 8 and math.factorial(columns) * (rows**2 + 500) <= MAX_ENUMERATION_WORK
+    work = rows**3 // 500 + rows**2 + 500
+    return columns < 8 and math.factorial(columns) * work <= MAX_ENUMERATION_WORK
 
 
 def proven_best(matrix: csr_array) -> Arrangement:
@@ -38,8 +39,10 @@ def reassigned(matrix: csr_array, start: Arrangement) -> Arrangement:
     gaps = _gaps(*matrix.shape)
     best = start
     for _ in range(MAX_ALTERNATIONS):
-        rows = _cheapest_order(matrix @ gaps.T[positions(best.columns)])
-        found = scored(matrix, rows, _cheapest_order(matrix.T @ gaps[positions(rows)]))
+        rows = _cheapest_order(matrix @ gaps.T[positions(best.columns)], best.rows)
+        found = scored(
+            matrix, rows, _cheapest_order(matrix.T @ gaps[positions(rows)], best.columns)
+        )
         if found.value >= best.value * (1 - SAME_VALUE):
             break
         best = found
@@ -50,5 +53,10 @@ def _gaps(rows: int, columns: int) -> Floats2D:
     return np.abs(np.arange(1.0, rows + 1)[:, None] * columns - np.arange(1, columns + 1) * rows)
 
 
-def _cheapest_order(costs: Floats2D) -> Ints:
-    return positions(linear_sum_assignment(costs)[1])
+def _cheapest_order(costs: Floats2D, good_order: Ints) -> Ints:
+    """`costs` is items × places. A price on each place changes no answer, but prices that nearly
+    balance a good order save the solver most of its work.
+    """
+    slopes = np.diff(costs[good_order], axis=1)
+    prices = np.cumsum(slopes.diagonal() + slopes.diagonal(-1)) / 2
+    return positions(linear_sum_assignment(costs - np.append(0, prices))[1])

@@ -36,6 +36,8 @@ ROUNDS["thorough"] = [
     Round(2, "best", _THOROUGH),
     Round(2, "best", _THOROUGH),
 ]
+# The rows and columns from which on a table gets all of `least_sweeps`, however long they take.
+LARGE_TABLE = 1500
 # With fewer, annealing leaves a table worse than it found it.
 FEWEST_SWEEPS = 30
 
@@ -52,8 +54,9 @@ def _work_in_all(matrix: csr_array) -> int:
 
 def sweeps_allowed(matrix: csr_array, allowance: Allowance) -> int:
     cost = _work_in_all(matrix)
-    sweeps = max(allowance.work / cost, allowance.least_sweeps)
-    most = min(allowance.most_sweeps_per_item * sum(matrix.shape), allowance.most_work / cost)
+    items = sum(matrix.shape)
+    sweeps = max(allowance.work / cost, allowance.least_sweeps * min(1, items / LARGE_TABLE))
+    most = min(allowance.most_sweeps_per_item * items, allowance.most_work / cost)
     return max(int(min(sweeps, most)), FEWEST_SWEEPS)
 
 

@@ -16,6 +16,8 @@ from worker.algorithms.randomness import new_state, random_below, random_unit
 
 CUTS_TO_CHOOSE_FROM = 4
 PROPOSALS_PER_PAIR = 6
+# Moves cost far more than proposals, so the chain also cools with each, and stops after these.
+MOVES_PER_SEGMENT = 8
 # A move that costs this many temperatures is as good as never taken.
 HOPELESS = 12
 
@@ -123,7 +125,8 @@ def _anneal_chain(
     """
     _, _, edges, sums, moments = chain
     count = len(widths)
-    proposals = PROPOSALS_PER_PAIR * count**2
+    proposals, most_moves = PROPOSALS_PER_PAIR * count**2, MOVES_PER_SEGMENT * count
+    moves = 0
     _add_up(links, widths, chain)
     for proposal in range(proposals):
         middle = int(random_below(state, count))
@@ -144,7 +147,7 @@ def _anneal_chain(
         if low == middle:
             second_kept = np.inf
         change = min(first_kept, first_turned) + min(second_kept, second_turned) - before
-        heat = temperature * (1 - proposal / proposals)
+        heat = temperature * (1 - max(proposal / proposals, min(1.0, 2 * moves / most_moves)))
         if change < HOPELESS * heat and change < -heat * np.log(1 - random_unit(state)):
             if first_kept <= first_turned:
                 _reverse(chain, low, middle)
@@ -152,3 +155,6 @@ def _anneal_chain(
                 _reverse(chain, middle, high)
             _reverse(chain, low, high)
             _add_up(links, widths, chain)
+            moves += 1
+            if moves == most_moves:
+                break
