@@ -1,13 +1,13 @@
 """k-means on the rows of a table: Lloyd's steps from greedy k-means++ seeds."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from worker.algorithms.arrays import Floats, Floats2D, Ints, membership
 
-Points = csr_array | Floats2D
+Points: TypeAlias = csr_array | Floats2D
 
 _MAX_STEPS = 100
 _MAX_STARTS = 10
@@ -58,7 +58,8 @@ def _squared_distances(points: Points, norms: Floats, centres: Floats2D) -> Floa
 
 def _seeds(points: Points, norms: Floats, groups: int, generator: np.random.Generator) -> Floats2D:
     count = points.shape[0]
-    chosen, nearest = [], np.full(count, np.inf)
+    chosen: list[int] = []
+    nearest = np.full(count, np.inf)
     for _ in range(groups):
         odds = nearest / nearest.sum() if 0 < nearest.sum() < np.inf else None
         trials = generator.choice(count, 2 + int(np.log(groups)) if chosen else 1, p=odds)

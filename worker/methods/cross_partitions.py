@@ -31,7 +31,7 @@ def require_counts_agree(problem: Problem) -> None:
 
 def require_memory_for(problem: Problem, counts: Sequence[int], layers: int = 1) -> None:
     fixed = fixed_sides(problem)
-    size = Plan.of(problem.matrix, (counts[0], counts[1]), fixed, layers).profile_size
+    size = Plan.of(problem.matrix, counts, fixed, layers).profile_size
     if size > MAX_PROFILE_SIZE and any(groups is None for groups in fixed):
         raise TooLarge(
             f"A search keeps a sum for each row and column in each group of the other side"

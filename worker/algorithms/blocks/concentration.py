@@ -57,7 +57,9 @@ def concentration(problem: Problem, control: Control) -> Solution:
     details |= {"comparison": by_counts(lines, problem), "suggested_counts": None}
     warnings = []
     if len(trials) > 1:
-        scan = scan_counts(matrix, tried, fixed, Control(control.deadline))
+        quiet = Control(control.deadline)
+        scan = scan_counts(matrix, tried, fixed, quiet)
+        control.cut_short |= quiet.cut_short
         details["suggested_counts"] = _named(scan.best)
         warnings = [] if scan.finds_structure else [NO_STRUCTURE]
     places = [rank[groups] for rank, groups in zip(ranks, best.groups, strict=True)]

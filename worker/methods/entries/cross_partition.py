@@ -95,7 +95,7 @@ def _seconds(problem: Problem) -> float:
     plan = plans[len(plans) // 2]
     work = plan.work(problem.effort)
     if any(map(plan.is_exact, range(sum(ROUNDS[problem.effort])))):
-        work = math.ceil(plan.partitions * plan.partition_work / 4)
+        work = math.ceil(plan.partitions * plan.partition_work / 2)
     scan_work = sum(one.scan_work for one in plans) if len(plans) > 1 else 0
     return seconds + SECONDS_PER_WORK * (work + scan_work)
 

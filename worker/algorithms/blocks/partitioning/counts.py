@@ -125,7 +125,8 @@ class _Scanner:
             for own, given in zip(found[1:], self.fixed, strict=True)
         ]
         fit = _information(partitioner.block_sums()) * self.inverse_dispersion
-        self.trials[counts] = _Trial(found, fit - _penalty(sizes, self.shape))
+        compact = Found(found.worth, found.rows.astype(np.int16), found.columns.astype(np.int16))
+        self.trials[counts] = _Trial(compact, fit - _penalty(sizes, self.shape))
 
 
 def by_counts(lines: list[dict[str, Any]], problem: Problem) -> list[dict[str, Any]]:

@@ -56,11 +56,11 @@ def _log_step(table: Floats, count: float) -> float:
 @inner
 def _linearise(side: Grouping, other: Grouping, scoring: Scoring, screen: Screen) -> None:
     table, layers = scoring.x_log_x, side.layers
-    features = other.count[0] * layers
-    for group in range(side.count[0]):
+    features = other.in_use[0] * layers
+    for group in range(side.in_use[0]):
         sums, slopes, mass = side.sums[group], screen.slopes[group], side.group_masses[group]
         offset = 0.0
-        for across in range(other.count[0]):
+        for across in range(other.in_use[0]):
             if scoring.is_entropy:
                 cells = mass * other.group_masses[across]
                 absent = cells
@@ -99,7 +99,7 @@ def _screen_batch(
             norms[place] += amounts[place] * amounts[place] * weight
     for place in range(len(masses)):
         norms[place] /= masses[place]
-    for group in range(side.count[0]):
+    for group in range(side.in_use[0]):
         slopes, offset, mass = screen.slopes[group], screen.offsets[group], side.group_masses[group]
         for place in range(len(masses)):
             costs[place] = norms[place] + masses[place] * offset
@@ -138,7 +138,7 @@ def _sweep(
 
     With `heat`, an item may lose up to that share of its misfit. `exhaustive` weighs every move.
     """
-    items, count, features = len(side.groups), side.count[0], other.count[0] * side.layers
+    items, count, features = len(side.groups), side.in_use[0], other.in_use[0] * side.layers
     rate_groups(side, other, scoring)
     _linearise(side, other, scoring, screen)
     weighing = 10 + features * (3 if scoring.is_entropy else 1)

@@ -25,7 +25,7 @@ def first_partition(items: int, count: int) -> Ints:
 @inner
 def _advance(side: Grouping, other: Grouping) -> bool:
     """Go to the next partition; after the last, return to the first and say False."""
-    items, count = len(side.groups), side.count[0]
+    items, count = len(side.groups), side.in_use[0]
     pivot, highest_at_pivot, highest = 0, 0, 0
     for item in range(1, items):
         group = side.groups[item]
@@ -42,17 +42,38 @@ def _advance(side: Grouping, other: Grouping) -> bool:
     return pivot > 0
 
 
+@inner
+def _squared_sizes(side: Grouping) -> float:
+    total = 0.0
+    for group in range(side.in_use[0]):
+        total += side.sizes[group] ** 2
+    return total
+
+
 @kernel
 def try_partitions(
-    rows: Grouping, columns: Grouping, scoring: Scoring, walk: Walk, best: float, steps: int
-) -> tuple[float, bool]:
-    """Try the next `steps` partitions; returns the best worth, and whether none is left."""
+    rows: Grouping,
+    columns: Grouping,
+    scoring: Scoring,
+    walk: Walk,
+    best: float,
+    unevenness: float,
+    steps: int,
+) -> tuple[float, float, bool]:
+    """Try the next `steps` partitions. Of equally good ones, that with the most even blocks wins.
+
+    Returns the best worth, its blocks' summed squared sizes, and whether no partition is left.
+    """
+    # Rounding errors add up over millions of moves.
+    tolerance = 1000 * scoring.tolerance
     for _ in range(steps):
         worth = rate_groups(rows, columns, scoring)
-        if worth > best + scoring.tolerance:
-            best = worth
-            copy_into(walk.best_rows, rows.groups)
-            copy_into(walk.best_columns, columns.groups)
+        if worth >= best - tolerance:
+            squares = _squared_sizes(rows) * _squared_sizes(columns)
+            if worth > best + tolerance or squares < unevenness:
+                best, unevenness = max(best, worth), squares
+                copy_into(walk.best_rows, rows.groups)
+                copy_into(walk.best_columns, columns.groups)
         if not (_advance(rows, columns) or _advance(columns, rows)):
-            return best, True
-    return best, False
+            return best, unevenness, True
+    return best, unevenness, False

@@ -28,7 +28,7 @@ def _pick_item(side: Grouping, random: Words, contestants: int) -> int:
         rival = random_below(random, len(side.groups))
         if side.inertias[rival] > side.inertias[item]:
             item = rival
-    return item
+    return int(item)
 
 
 @inner
@@ -56,8 +56,8 @@ def _open_group(
     donor: int,
 ) -> int:
     """Add a group around `item`. `partner` is on the other side, and `cell` is one of its own."""
-    items, new, home = len(side.groups), side.count[0], side.groups[item]
-    side.count[0] += 1
+    items, new, home = len(side.groups), side.in_use[0], side.groups[item]
+    side.in_use[0] += 1
     work = 50
     if kind in (_SHARING, _SHARING_IN_GROUP):
         first_slot, least = other.slots[cell] - item, other.values[cell] / side.masses[item]
@@ -83,7 +83,7 @@ def _open_group(
                 work += move(side, other, member, new)
     if side.sizes[new] == 0:
         while side.sizes[side.groups[item]] == 1:
-            item = random_below(random, items)
+            item = int(random_below(random, items))
         work += move(side, other, item, new)
     return work
 
@@ -99,15 +99,16 @@ def open_groups(
     """
     contestants = int(len(other.groups) ** random_unit(random))
     partner = _pick_item(other, random, contestants)
-    cell = _pick_cell(other, side, random, partner, 1 << random_below(random, 5))
-    kind, partner_kind = random_below(random, _BORROWED), random_below(random, _SHARING_IN_GROUP)
+    cell = _pick_cell(other, side, random, partner, 1 << int(random_below(random, 5)))
+    kind = int(random_below(random, _BORROWED))
+    partner_kind = _ALONE if random_below(random, 2) else _ABOVE_AVERAGE
     if on_side and on_other and random_unit(random) < _EXCLUSIVE_ODDS:
         kind, partner_kind = _SHARING, _ALONE
     if cell < 0:
-        item, kind = random_below(random, len(side.groups)), min(kind, _ABOVE_AVERAGE)
+        item, kind = int(random_below(random, len(side.groups))), min(kind, _ABOVE_AVERAGE)
     else:
         item = other.slots[cell] % len(side.groups)
-    donor = random_below(random, len(side.donors))
+    donor = int(random_below(random, len(side.donors)))
     if len(side.donors) and random_unit(random) < _BORROWING_ODDS:
         kind = partner_kind = _BORROWED
     work = 5 * contestants
@@ -136,7 +137,7 @@ def _pour(side: Grouping, other: Grouping, source: int, target: int) -> None:
     _pour_values(side.sums[source], side.sums[target])
     _pour_values(other.profiles_by_slot[source], other.profiles_by_slot[target])
     layers = side.layers
-    for across in range(other.count[0]):
+    for across in range(other.in_use[0]):
         sums = other.sums[across]
         _pour_values(sums[source * layers : (source + 1) * layers], sums[target * layers :])
 
@@ -150,8 +151,8 @@ def _merge_two(
     The last `spared` groups take no part.
     """
     rate_groups(side, other, scoring)
-    last, count = side.count[0] - 1, max(2, side.count[0] - spared)
-    first, tries = random_below(random, count), min(tries, count - 1)
+    last, count = side.in_use[0] - 1, max(2, side.in_use[0] - spared)
+    first, tries = int(random_below(random, count)), min(tries, count - 1)
     kept, emptied, best = 0, 1, -np.inf
     for turn in range(tries):
         group = (first + turn) % count
@@ -165,8 +166,10 @@ def _merge_two(
     _pour(side, other, emptied, kept)
     if emptied != last:
         _pour(side, other, last, emptied)
-    side.count[0] = last
-    return len(side.groups) + len(other.groups) + tries * count * (8 + other.count[0] * side.layers)
+    side.in_use[0] = last
+    return (
+        len(side.groups) + len(other.groups) + tries * count * (8 + other.in_use[0] * side.layers)
+    )
 
 
 @inner
@@ -175,8 +178,8 @@ def merge_groups(
 ) -> int:
     """Merge on both sides in turn, until neither has more groups than it wants."""
     work = 0
-    while side.count[0] > side.wanted or other.count[0] > other.wanted:
-        if side.count[0] > side.wanted:
+    while side.in_use[0] > side.wanted or other.in_use[0] > other.wanted:
+        if side.in_use[0] > side.wanted:
             work += _merge_two(side, other, scoring, random, tries, spared)
         side, other = other, side
     return work

@@ -38,9 +38,9 @@ def _exchange_groups(
         work += descend(
             other, side, scoring, screen, random, _SWEEPS_BEFORE_MERGING, 0.0, -np.inf, False
         )[1]
-    tries = 1 + random_below(random, 2) if random_unit(random) < 0.4 else _MOST_TRIES
+    tries = 1 + int(random_below(random, 2)) if random_unit(random) < 0.4 else _MOST_TRIES
     # The cheapest merge of a group that hasn't grown would only undo it.
-    spared = random_below(random, 2) if lets_grow else 1
+    spared = int(random_below(random, 2)) if lets_grow else 1
     return work + merge_groups(side, other, scoring, random, tries, spared)
 
 
@@ -61,10 +61,10 @@ def improve(
     A loss is accepted with the odds exp(−loss / slack). Returns the best worth and the work.
     """
     random, work = walk.random, 0
-    while rows.count[0] < rows.wanted or columns.count[0] < columns.wanted:
+    while rows.in_use[0] < rows.wanted or columns.in_use[0] < columns.wanted:
         side, other = (rows, columns) if random_below(random, 2) else (columns, rows)
         work += open_groups(
-            side, other, random, side.count[0] < side.wanted, other.count[0] < other.wanted
+            side, other, random, side.in_use[0] < side.wanted, other.in_use[0] < other.wanted
         )
     work += merge_groups(rows, columns, scoring, random, _MOST_TRIES, 0)
     side, other, heat = rows, columns, 0.0

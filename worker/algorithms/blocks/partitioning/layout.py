@@ -1,6 +1,7 @@
 """From a table and a criterion to the arrays that the kernels work on."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ def weighted(matrix: csr_array, criterion: str, states: str, fixed: Fixed) -> We
     elif criterion == "sum_of_squares":
         if 2 * matrix.nnz > math.prod(matrix.shape):
             # A shift changes nothing but the digits lost to rounding.
-            matrix = csr_array(matrix.toarray() - matrix.sum() / math.prod(matrix.shape))
+            matrix = csr_array(matrix.toarray() - np.median(matrix.data))
         squares = float(matrix.data @ matrix.data)
         table = Weighted([matrix], masses, False, squares, -1.0, squares)
     else:
@@ -77,16 +78,16 @@ def new_groupings(table: Weighted, most: Counts) -> tuple[list[Grouping], Floats
     depth, shape = len(table.layers), table.shape
     room = list(map(with_spares, most, shape))
     lengths = []
-    for items, groups, across in zip(shape, room, room[::-1], strict=True):
-        features = across * depth + -across * depth % FEATURES_AT_ONCE
-        lengths += [1, items, groups, groups, groups * features, features * items]
+    for items, own, across in zip(shape, room, room[::-1], strict=True):
+        features = math.ceil(across * depth / FEATURES_AT_ONCE) * FEATURES_AT_ONCE
+        lengths += [1, items, own, own, own * features, features * items]
     memory = np.zeros(sum(lengths))
     pieces = np.split(memory, np.cumsum(lengths)[:-1])
     sides = []
     for axis, items in enumerate(shape):
         layers = [layer.T.tocsr() if axis else layer for layer in table.layers]
         cells = hstack(layers, format="csr") if depth > 1 else layers[0]
-        count, groups, sizes, group_masses, sums, profiles = pieces[6 * axis : 6 * axis + 6]
+        in_use, groups, sizes, group_masses, sums, profiles = pieces[6 * axis : 6 * axis + 6]
         sides.append(
             Grouping(
                 *by_rows(cells),
@@ -97,7 +98,7 @@ def new_groupings(table: Weighted, most: Counts) -> tuple[list[Grouping], Floats
                 donors=np.zeros((0, items), np.int64),
                 layers=depth,
                 wanted=1,
-                count=count.view(np.int64),
+                in_use=in_use.view(np.int64),
                 groups=groups.view(np.int64),
                 sizes=sizes.view(np.int64),
                 group_masses=group_masses,
@@ -124,21 +125,21 @@ def new_scoring(table: Weighted, room: int) -> Scoring:
     )
 
 
-def set_groups(sides: list[Grouping], memory: Floats, groups: tuple[Ints, Ints]) -> None:
+def set_groups(sides: list[Grouping], memory: Floats, groups: Sequence[Ints]) -> None:
     """Work out all sums afresh for these groups."""
     memory[:] = 0
     for side, other, own in zip(sides, sides[::-1], groups, strict=True):
-        count, slots = own.max() + 1, other.profiles_by_slot.shape[1]
-        side.count[0], side.groups[:] = count, own
+        count, slots = int(own.max()) + 1, other.profiles_by_slot.shape[1]
+        side.in_use[0], side.groups[:] = count, own
         side.sizes[:count] = np.bincount(own)
         side.group_masses[:count] = np.bincount(own, side.masses)
-        places = np.repeat(own * slots, np.diff(side.starts)) + side.slots
+        places = np.repeat(side.groups * slots, np.diff(side.starts)) + side.slots
         other.profiles_by_slot[:count] = np.bincount(places, side.values, count * slots).reshape(
             count, -1
         )
     for side in sides:
         for feature, amounts in enumerate(side.profiles):
-            side.sums[: side.count[0], feature] = np.bincount(side.groups, amounts)
+            side.sums[: side.in_use[0], feature] = np.bincount(side.groups, amounts)
 
 
 def _inertias(matrix: csr_array, row_masses: Floats, column_masses: Floats) -> Floats:

@@ -25,12 +25,14 @@ from worker.algorithms.randomness import new_state
 
 _SLICE_WORK = 30_000_000
 _BUILDING_SWEEPS = 4
+# Of one descent.
+_FEWEST_SWEEPS, _MOST_SWEEPS = 12, 200
 _MOST_FRESH_RUNS = 4
 # The sweeps that a run needs to get anywhere.
 _SWEEPS_PER_RUN = 600
 # The loss that a run often accepts, as a share of what an average item adds to the criterion.
 _SLACK = 0.5
-# In items × groups.
+# The size, in items × groups, from which splitting by trial misses groups.
 _SPECTRAL_FROM = 50_000
 
 
@@ -59,12 +61,15 @@ class Partitioner:
         self.generator = generator
         self._span = (0, 1)
 
-    def plan(self, counts: Counts) -> Plan:
+    def plan(self, counts: Sequence[int]) -> Plan:
         return Plan(self.table.shape, len(self.sides[0].values), counts, len(self.table.layers))
+
+    def load(self, *groups: Ints) -> None:
+        set_groups(self.sides, self.walk.memory, groups)
 
     def block_sums(self) -> Floats2D:
         rows, columns = self.sides
-        return rows.sums[: rows.count[0], : columns.count[0]]
+        return rows.sums[: rows.in_use[0], : columns.in_use[0]]
 
     def explore(
         self, counts: Counts, budget: int, earlier: Sequence[Found] = ()
@@ -82,7 +87,7 @@ class Partitioner:
         while len(fresh) < runs and not (fresh and self.control.out_of_time()):
             end = self.work + share
             start = self.build(counts, not fresh and self._needs_spectral_start(counts))
-            fresh.append(self._run(counts, start, end, ()))
+            fresh.append(self._run(counts, start, end, (), _SLACK))
         own = self._recombine(counts, fresh, share) if runs > 1 else fresh[0]
         own = self._polish(counts, own, budget)
         if not earlier:
@@ -101,7 +106,7 @@ class Partitioner:
                 items if count == items else 1 for count, items in zip(counts, shape, strict=True)
             ]
             self.load(*map(first_partition, shape, now))
-        now = [int(side.count[0]) for side in self.sides]
+        now = [int(side.in_use[0]) for side in self.sides]
         for tops in (most, list(counts)):
             while True:
                 now = [
@@ -124,9 +129,8 @@ class Partitioner:
     ) -> Found:
         """Go on from the present groups, after splitting or merging them to `counts`."""
         if sweeps is None:
-            sweeps = min(
-                max(10 * _SLICE_WORK // self.plan((counts[0], counts[1])).sweep_work, 16), 200
-            )
+            affordable = 10 * _SLICE_WORK // self.plan(counts).sweep_work
+            sweeps = min(max(affordable, _FEWEST_SWEEPS), _MOST_SWEEPS)
         rows, columns = self._wanting(counts)
         worth, work = improve(
             rows, columns, self.scoring, self.screen, self.walk, sweeps, exhaustive, budget, slack
@@ -136,13 +140,15 @@ class Partitioner:
 
     def try_all(self, counts: Counts) -> tuple[Found, bool]:
         """The best of all partitions, and whether there was time to try them all."""
-        plan, best, finished = self.plan(counts), -math.inf, False
+        plan, best, unevenness = self.plan(counts), -math.inf, math.inf
         self._span = (self.work, int(plan.partitions * plan.partition_work))
         self.load(*map(first_partition, self.table.shape, counts))
         steps = 1 + 4 * _SLICE_WORK // plan.partition_work
         rows, columns = self._wanting(counts)
         while True:
-            best, finished = try_partitions(rows, columns, self.scoring, self.walk, best, steps)
+            best, unevenness, finished = try_partitions(
+                rows, columns, self.scoring, self.walk, best, unevenness, steps
+            )
             self.work += steps * plan.partition_work
             self._report(best)
             if finished or self.control.out_of_time():
@@ -158,14 +164,19 @@ class Partitioner:
         return bool(both_move and is_large and suits and not self.control.out_of_time())
 
     def _recombine(self, counts: Counts, parents: Sequence[Found], budget: int) -> Found:
-        best = best_of(parents)
-        self.load(best.rows, best.columns)
-        return self._run(counts, best, self.work + budget, [p for p in parents if p is not best])
+        """A walk from the best parent, and then a cooler one that stays close to the best."""
+        best, end = best_of(parents), self.work + budget
+        for stop, slack in ((end - budget // 2, _SLACK), (end, _SLACK / 10)):
+            self.load(best.rows, best.columns)
+            best = self._run(counts, best, stop, [p for p in parents if p is not best], slack)
+        return best
 
-    def _run(self, counts: Counts, best: Found, end: int, donors: Sequence[Found]) -> Found:
+    def _run(
+        self, counts: Counts, best: Found, end: int, donors: Sequence[Found], slack: float
+    ) -> Found:
         self._borrow_from(donors)
         stake = min(best.worth - self.table.least_worth, self.table.most_worth - best.worth)
-        slack = _SLACK * max(stake, 0.0) / sum(self.table.shape)
+        slack *= max(stake, 0.0) / sum(self.table.shape)
         while not self.control.out_of_time():
             found = self.step(counts, budget=min(end - self.work, _SLICE_WORK), slack=slack)
             best = best_of([best, found])
@@ -183,9 +194,6 @@ class Partitioner:
             return found
         self.load(found.rows, found.columns)
         return self.step(counts, exhaustive=True)
-
-    def load(self, *groups: Ints) -> None:
-        set_groups(self.sides, self.walk.memory, (groups[0], groups[1]))
 
     def _wanting(self, counts: Sequence[int]) -> list[Grouping]:
         return [side._replace(wanted=count) for side, count in zip(self.sides, counts, strict=True)]

@@ -1,6 +1,7 @@
 """How much work a cross-partition gets. No kernels here: submissions are costed with it too."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,9 +24,10 @@ SECONDS_PER_WORK = 2.7e-9
 ROUNDS: dict[Effort, list[int]] = {"quick": [1], "normal": [1, 2, 2], "thorough": [1, 2, 2, 4, 4]}
 _FIRST_NORMAL_PART, _FIRST_THOROUGH_PART = 1, sum(ROUNDS["normal"])
 # The most work that these parts spend on trying every partition, in place of a search.
-EXACT_WORK = {0: 25_000_000, _FIRST_NORMAL_PART: 400_000_000, _FIRST_THOROUGH_PART: 8_000_000_000}
+EXACT_WORK = {0: 25_000_000, _FIRST_NORMAL_PART: 300_000_000, _FIRST_THOROUGH_PART: 4_000_000_000}
 # Beyond this, a part's work grows only slowly with the table.
 _AMPLE_WORK = 600_000_000
+_LEAST_THOROUGH_WORK = 80_000_000
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ class Plan:
 
     shape: Counts
     cells: int
-    counts: Counts
+    counts: Sequence[int]
     layers: int = 1
 
     @classmethod
-    def of(cls, matrix: csr_array, counts: Counts, fixed: Fixed, layers: int = 1) -> "Plan":
+    def of(cls, matrix: csr_array, counts: Sequence[int], fixed: Fixed, layers: int = 1) -> "Plan":
         rows, columns = (
             items if groups is None else count
             for items, groups, count in zip(matrix.shape, fixed, counts, strict=True)
@@ -62,7 +64,7 @@ class Plan:
             return min(
                 work // 2, max(6_000_000, min(150 * self.sweep_work, 250 * self.screen_work))
             )
-        return work if number < _FIRST_THOROUGH_PART else 3 * work
+        return work if number < _FIRST_THOROUGH_PART else max(3 * work, _LEAST_THOROUGH_WORK)
 
     def work(self, effort: Effort) -> int:
         return sum(map(self.part_work, range(sum(ROUNDS[effort]))))

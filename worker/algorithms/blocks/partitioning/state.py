@@ -16,7 +16,7 @@ from worker.algorithms.compiled import inner
 
 
 class Grouping(NamedTuple):
-    """One side of the table. Groups 0 to `count[0]` − 1 are in use; the arrays have spare ones."""
+    """One side of the table. Groups 0 to `in_use[0]` − 1 are in use; the arrays have spare ones."""
 
     # Item i has the cells starts[i]:starts[i + 1], each in slot layer × other items + other item.
     starts: Ints
@@ -29,7 +29,7 @@ class Grouping(NamedTuple):
     donors: Ints2D
     layers: int
     wanted: int
-    count: Ints
+    in_use: Ints
     groups: Ints
     sizes: Ints
     group_masses: Floats
@@ -86,11 +86,11 @@ def worth_with(
     mass = side.group_masses[group] + sign * mass
     worth = 0.0
     if not scoring.is_entropy:
-        for feature in range(other.count[0]):
+        for feature in range(other.in_use[0]):
             worth += (sums[feature] + sign * extra[feature]) ** 2 * scoring.inverse_masses[feature]
         return worth / mass
     table, layers = scoring.x_log_x, side.layers
-    for across in range(other.count[0]):
+    for across in range(other.in_use[0]):
         cells = mass * other.group_masses[across]
         absent = cells
         for feature in range(across * layers, (across + 1) * layers):
@@ -104,10 +104,10 @@ def worth_with(
 @inner
 def rate_groups(side: Grouping, other: Grouping, scoring: Scoring) -> float:
     """Note the worth of each of this side's groups, and return their sum."""
-    for across in range(other.count[0]):
+    for across in range(other.in_use[0]):
         scoring.inverse_masses[across] = 1 / other.group_masses[across]
     total = 0.0
-    for group in range(side.count[0]):
+    for group in range(side.in_use[0]):
         scoring.worths[group] = worth_with(side, other, scoring, group, side.sums[group], 0.0, 0.0)
         total += scoring.worths[group]
     return total
@@ -123,7 +123,7 @@ def move(side: Grouping, other: Grouping, item: int, target: int) -> int:
     side.group_masses[source] -= side.masses[item]
     side.group_masses[target] += side.masses[item]
     for layer in range(layers):
-        for across in range(other.count[0]):
+        for across in range(other.in_use[0]):
             feature = np.uint64(across * layers + layer)
             amount = side.profiles[feature, item]
             side.sums[source, feature] -= amount
@@ -135,7 +135,7 @@ def move(side: Grouping, other: Grouping, item: int, target: int) -> int:
         slot, value = np.uint32(side.slots[cell]), side.values[cell]
         left[slot] -= value
         joined[slot] += value
-    return 20 + 2 * other.count[0] * layers + side.starts[item + 1] - side.starts[item]
+    return 20 + 2 * other.in_use[0] * layers + side.starts[item + 1] - side.starts[item]
 
 
 @inner
