@@ -28,14 +28,13 @@ ADVICE_ON_ENCODING = (
 
 def as_utf8(content: bytes, encoding: str) -> bytes:
     """Text stays in bytes, since as one string it could take four times the memory."""
-    encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else encoding
     try:
         utf8 = content.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except UnicodeDecodeError as error:
         before = error.object[: error.start]
         line = max(before.count(b"\n"), before.count(b"\r")) + 1
         raise refusal(
-            f"Line {line} is not valid {error.encoding.upper().replace('CHARMAP', encoding)} "
+            f"Line {line} is not valid {encoding.upper()} "
             f"(byte 0x{error.object[error.start]:02X}). {ADVICE_ON_ENCODING}",
             "encoding",
         ) from None

@@ -4,14 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from service.readers.checks import check_cell_count, check_label_lengths, check_magnitudes
+from service.readers.checks import (
+    check_cell_count,
+    check_label_lengths,
+    check_magnitudes,
+    first_repeat,
+)
 from service.readers.grid import Grid
-from service.readers.headings import is_value
+from service.readers.headings import is_value, whole_numbers
 from service.readers.labelled import Labelled, split_off_labels
 from service.readers.margins import from_first_line, with_corner, without_margins, without_titles
 from service.readers.meanings import interpret
 from service.readers.numerals import number_of
-from service.readers.reading import Reading, refusal
+from service.readers.reading import Reading, listed, refusal
 from service.readers.symmetric import BlameCell, symmetric_table, unstated_diagonal
 from worker.errors import InvalidInput
 from worker.table import Table
@@ -78,7 +83,25 @@ def _labelled_sides(grid: Grid, reading: Reading) -> tuple[bool, bool]:
     if has_corner and (height == width or not first_line[0]) and all(first_column[1:]):
         above = left = True
     given = reading.options["has_column_labels"], reading.options["has_row_labels"]
+    if all(map(is_value, first_line)) and first_line[-1] and not grid.ids.diagonal().any():
+        above = left = _are_labels_by_empty_diagonal(first_line[1:], given)
     return above if given[0] is None else given[0], left if given[1] is None else given[1]
+
+
+def _are_labels_by_empty_diagonal(cells: list[str], given: tuple[bool | None, ...]) -> bool:
+    """With numbers for labels, such a matrix looks like one of an object more without labels."""
+    if given != (None, None):
+        return any(given)
+    numbers = whole_numbers(cells)
+    if not numbers or first_repeat(numbers):
+        return False
+    if sorted(numbers) != list(range(min(numbers), max(numbers) + 1)):
+        raise refusal(
+            f"The numbers {listed(cells)} may be labels or values. Set `has_column_labels` to "
+            "true or false.",
+            "has_column_labels",
+        )
+    return True
 
 
 def _aligned(table: Labelled, reading: Reading) -> tuple[list[str] | None, list[int], list[int]]:

@@ -19,7 +19,7 @@ from service.readers.unpacking import gunzip
 from service.readers.wide import read_wide
 from service.readers.workbook import is_workbook, workbook_source
 from service.stamp import read_stamp
-from worker.errors import Unreadable
+from worker.errors import Unreadable, is_out_of_memory
 from worker.table import Table
 
 GZIP_SIGNATURE = b"\x1f\x8b"
@@ -91,6 +91,8 @@ def _read_json(text: bytes, options: dict[str, Any]) -> Table:
     try:
         table = orjson.loads(text)
     except orjson.JSONDecodeError as error:
+        if is_out_of_memory(error):
+            raise
         raise refusal(f"The file starts like JSON, but isn't: {error}.") from None
     return read_json_table(
         {name: options[name] for name in ValueOptionsSchema().fields} | table, ""

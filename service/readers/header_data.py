@@ -6,6 +6,8 @@ import numpy as np
 
 from service.readers.headings import holds_remarks, is_value, names_header_field
 from service.readers.labelled import Labelled
+from service.readers.meanings import GAPS
+from service.readers.numerals import NUMERAL
 from service.readers.reading import Reading, listed, refusal
 from service.readers.records import Records, is_species_table
 from service.readers.scales import SCALES
@@ -35,7 +37,21 @@ def header_row_indices(table: Labelled, layers: list[str] | None, reading: Readi
         for row, label in enumerate(labels[count:], count)
         if label in named or holds_remarks(label, partial(table.body.row, row))
     ]
+    _warn_of_species_as_header_data(table, count, reading)
     return [*range(count), *others]
+
+
+def _warn_of_species_as_header_data(table: Labelled, count: int, reading: Reading) -> None:
+    """One row too many is counted by whoever counts the line of labels as well."""
+    if not count or not table.row_labels or names_header_field(table.row_labels[count - 1]):
+        return
+    cells = set(table.body.row(count - 1))
+    marks = {cell for cell in cells if cell == "0" or not NUMERAL.fullmatch(cell)}
+    if marks and cells - GAPS and all(is_value(cell, reading.scale) for cell in cells):
+        reading.warn(
+            f"{shown(table.row_labels[count - 1])} was taken as header data, but looks like a "
+            f"species. If it is one, set `header_rows` to {count - 1}."
+        )
 
 
 def header_data_of(table: Labelled, rows: list[int]) -> dict[str, list[str]]:
@@ -55,14 +71,19 @@ def refuse_header_data_as_species(
     amounts = records.meanings.amounts
     is_text = np.isnan(amounts)
     for text_id in np.unique(records.text_ids[is_text[records.text_ids]]).tolist():
-        is_text[text_id] = not is_value(records.meanings.texts[text_id], SCALES["presence"])
+        # A code of another scale is the scale's fault; a number outside the scale may be a slope.
+        text = records.meanings.texts[text_id].removeprefix("<")
+        is_number = NUMERAL.fullmatch(records.meanings.texts[text_id])
+        is_text[text_id] = (
+            bool(reading.scale) if is_number else not is_value(text, SCALES["presence"])
+        )
     rows, (height, width) = records.rows, records.shape
     filled = np.bincount(rows, minlength=height)
 
     def mostly(is_odd: np.ndarray) -> np.ndarray:
         return 2 * np.bincount(rows[is_odd[records.text_ids]], minlength=height) > filled
 
-    is_suspect = mostly(np.isnan(amounts) if reading.scale else is_text)
+    is_suspect = mostly(is_text)
     # One odd cell further down is a slip of the pen.
     is_suspect[1:] &= filled[1:] > 1
     is_odd = np.isnan(amounts)

@@ -12,40 +12,59 @@ from service.readers.scales import Scale
 PLOT_HEADINGS = [
     *("plotobservationid", "relevenr", "observationid", "plotid", "releveid", "plot", "releve"),
     *("plotnr", "plotno", "plotnumber", "plotname", "plotcode", "releveno", "relevenumber"),
-    *("quadrat", "sampleid", "sample", "siteid", "site", "stand", "aufnahme"),
+    *("quadrat", "sampleid", "sample", "siteid", "site", "stand", "aufnahme", "eventid"),
 ]
 SPECIES_HEADINGS = [
     *("matchedconcept", "species", "speciesname", "taxon", "taxonname", "scientificname"),
     *("turboveg2concept", "authorplantname", "originalspecies", "taxa", "art", "speciescode"),
     *("speciesnr", "speciesid", "taxonid"),
 ]
-ORIGINAL_NAME_HEADINGS = ["originaltaxonconcept", "turboveg2concept", "originalspecies"]
-LAYER_HEADINGS = ["layer", "layers", "stratum", "strata", "strate", "schicht", "vegetationlayer"]
+# Beside the plots' own column, these may tell plots of one name apart.
+CONTEXT_HEADINGS = {*PLOT_HEADINGS, "subplot", "transect", "block", "year", "date", "visit"}
+ORIGINAL_NAME_HEADINGS = ["turboveg2concept", "originaltaxonconcept", "originalspecies"]
+LAYER_HEADINGS = [
+    *("layer", "layers", "layercode", "layerid", "vegetationlayer"),
+    *("stratum", "strata", "strate", "schicht"),
+]
 CODE_HEADINGS = ["covercode"]
 AMOUNT_HEADINGS = [
     *("cover%", "coverperc", "coverpercent", "percentcover", "%cover", "cover", "relativecover"),
-    *("abundance", "originalabundance", "coverage", "deckung", "value", "count", "freq"),
+    *("coverpct", "pctcover", "coverpercentage", "covervalue", "coverclass", "abundance", "abund"),
+    *("originalabundance", "organismquantity", "coverage", "deckung", "value", "count", "freq"),
 ]
 
+# LibreOffice opens Turboveg's dBase files with headings such as "RELEVE_NR,N,6,0".
+_DBASE_TYPE = re.compile(r",[CN](?:,\d+)+$")
 _LABEL_HEADING = re.compile(
     r"x|unnamed0|(?:species|spec|spp?|tax(?:on|a)|art(?:en)?|otu|plots?|releves?|sites?|samples?"
     r"|quadrats?|stands?|stations?|aufnahme|observation|objects?|variables?|scientific|latin|row"
-    r"|names?|labels?|ids?|nr|no|number|code|index){1,4}"
+    r"|plant|names?|labels?|ids?|nr|no|number|code|index){1,4}"
 )
 TOTAL = re.compile(
     r"(?:grand |row |column )?(?:totals?|sum|summe|gesamt|(?:number|no\.?) of species)\W*",
     re.IGNORECASE,
 )
-SPECIES_SUMMARY = re.compile(r"(?:frequency|freq|constancy|stetigkeit)\W*", re.IGNORECASE)
+MEAN = re.compile(r"(?:mean|average)\W*", re.IGNORECASE)
+SPECIES_SUMMARY = re.compile(r"(?:frequency|freq|constancy|const|stetigkeit)\W*", re.IGNORECASE)
 REMARKS = re.compile(
     r"remarks?|notes?|comments?|bemerkung(?:en)?|family|genus|authors?|synonyms?"
     r"|(?:life|growth)form|(?:common|english|vernacular)name"
 )
-NOTE = re.compile(r"#|\*+ |(?:sources?|notes?|legend|key|exported|generated)\b.*:", re.IGNORECASE)
+SPECIES_KEY = re.compile(
+    r"(?:species|taxon)(?:nr|no|number|id|code|group)|code|abbreviation|group|cluster"
+)
+NOTE = re.compile(
+    r"#(?!\d)|\*+ |(?:sources?|notes?|legend|key|exported|generated)\b.*:", re.IGNORECASE
+)
+SUBHEADING = re.compile(
+    r"species|taxon|taxa|companions|(?:tree|shrub|herb|field|ground|moss)layer(?:e\d)?"
+    r"|(?:other|rare|diagnostic|character|differential|constant|companion)(?:species|taxa).*"
+)
 HEADER_FIELD = re.compile(
     r"(?:altitude|elevation|slope|inclination|aspect|exposition|exposure|date|year|latitude"
     r"|longitude|(?:soil )?ph|(?:plot |relev[eé] )?(?:area|size)|total cover|cover(?: [\w ]+)?"
-    r"|(?:number|no\.?) of species|species (?:number|richness)|group|cluster)"
+    r"|(?:number|no\.?) of species|species (?:number|richness)|group|cluster"
+    r"|(?:plot|site|relev[eé]|transect)(?: ?(?:id|nr|no|number))?)"
     r"(?: ?[(\[%°].*|[ .]+m2?\.?)?",
     re.IGNORECASE,
 )
@@ -53,7 +72,8 @@ HEADER_FIELD = re.compile(
 
 def squashed(heading: str) -> str:
     """Without case, accents, blanks and punctuation: "Relevé nr." is "relevenr"."""
-    return re.sub(r"[^a-z0-9%]", "", unicodedata.normalize("NFKD", heading[:100]).lower())
+    name = _DBASE_TYPE.sub("", heading[:100])
+    return re.sub(r"[^a-z0-9%]", "", unicodedata.normalize("NFKD", name).lower())
 
 
 def heads_labels(heading: str) -> bool:
@@ -74,12 +94,18 @@ def is_value(text: str, scale: Scale | None = None) -> bool:
 
 def holds_remarks(heading: str, cells: Callable[[], list[str]]) -> bool:
     """Whether a line is text about the species or plots, by both its heading and its cells."""
-    return bool(REMARKS.fullmatch(squashed(heading))) and not any(map(NUMERAL.fullmatch, cells()))
+    if not REMARKS.fullmatch(squashed(heading)):
+        return False
+    return not any(is_value(cell) for cell in cells() if cell not in GAPS)
 
 
-def same_spelling(name: str) -> str:
-    """One form for names that look the same: blanks of any kind, accents composed or not."""
-    return " ".join(unicodedata.normalize("NFC", name).split())
+def spelt_alike(names: list[str]) -> list[str]:
+    """Names that differ only in their kind of blanks or accents get the first one's spelling."""
+    first_of: dict[str, str] = {}
+    return [
+        first_of.setdefault(" ".join(unicodedata.normalize("NFC", name).split()), name)
+        for name in names
+    ]
 
 
 def whole_numbers(texts: list[str]) -> list[int] | None:

@@ -22,8 +22,13 @@ def is_juice(grid: Grid) -> bool:
 
 def read_juice(grid: Grid, reading: Reading) -> Table:
     start = _header_data_start(grid)
-    table = read_wide(grid.part(slice(start)), reading)
-    for count in filter(None, map(PLOT_COUNT.match, grid.part(slice(5)).column(0))):
+    above = grid.part(slice(start))
+    counts = list(map(PLOT_COUNT.match, above.part(slice(5)).column(0)))
+    if counts[1:2] and counts[1] and above.ids[2:].any() and not reading.options["first_line"]:
+        # The title, which may have as many commas as the table has columns.
+        above = above.part(slice(1, None))
+    table = read_wide(above, reading)
+    for count in filter(None, counts):
         if int(count[1]) != table.shape[1]:
             reading.warn(
                 f"The title counts {count[1]} relevés, but the table has {table.shape[1]}."

@@ -14,6 +14,7 @@ from service.readers.headings import (
     SPECIES_HEADINGS,
     heads_labels,
     is_value,
+    names_header_field,
     squashed,
     whole_numbers,
 )
@@ -21,8 +22,8 @@ from service.readers.reading import Reading, listed, refusal
 from worker.errors import InvalidInput
 from worker.validation import shown
 
-# This many different whole numbers in a column are hardly ever a species' values.
-CONVINCING_COUNT = 8
+# Fewer numbers may rise, or follow each other, by chance.
+CONVINCING_COUNT = 4
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ class Labelled:
             option = "has_column_labels" if self.body.is_turned else "has_row_labels"
             raise refusal(
                 f"There are values but no label in {place(labels.index(''))}. Give it one or, "
-                f"if the table has no such labels, set `{option}` to false."
+                f"if the table has no such labels, set `{option}` to false. If it holds header "
+                "data, count it in `header_rows`."
             )
         repeat = first_repeat(list(zip(labels, layers, strict=True)) if layers else labels)
         if repeat and not may_repeat:
@@ -106,8 +108,17 @@ def lacks_corner(grid: Grid) -> bool:
     lengths = grid.row_lengths()
     is_short = lengths[0] < lengths[1:].min() or grid.ids[1:, -1].all()
     # Under a heading such as "Species", it is the last label that is missing.
-    is_corner = heads_labels(grid.row(0)[0]) and whole_numbers(grid.column(0)[1:]) is None
+    is_corner = _surely_heads_labels(grid.row(0)[0]) and whole_numbers(grid.column(0)[1:]) is None
     return bool(is_short and grid.ids[0, :-1].all() and lengths[0] < lengths[1] and not is_corner)
+
+
+def _surely_heads_labels(corner: str) -> bool:
+    """R calls a column of labels "X", but "x" is a coordinate as well."""
+    return heads_labels(corner) and corner != "x"
+
+
+def _is_run(numbers: list[int]) -> bool:
+    return sorted(numbers) == list(range(min(numbers), min(numbers) + len(numbers)))
 
 
 def _is_rising(numbers: list[int] | None) -> bool:
@@ -122,12 +133,12 @@ def _has_column_labels(grid: Grid, reading: Reading) -> bool:
     if is_value(corner, reading.scale):
         if not all(is_value(cell, reading.scale) for cell in grid.column(0)):
             return True
-        if len(cells) < 4 or not _is_rising(whole_numbers([corner, *cells])):
+        if len(cells) < CONVINCING_COUNT or not _is_rising(whole_numbers([corner, *cells])):
             reading.warn("No labels were found: every cell was read as a value.")
             return False
-    elif numbers and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+    elif numbers and len(numbers) > CONVINCING_COUNT and _is_run(numbers):
         return True
-    elif numbers and 0 not in numbers and first_repeat(cells) is None:
+    elif numbers and first_repeat(cells) is None and (0 not in numbers or _is_run(numbers)):
         reading.warn(
             f"The numbers in {grid.row_place(0)} were read as column labels. If they are "
             "values, set `has_column_labels` to false."
@@ -142,25 +153,28 @@ def _has_column_labels(grid: Grid, reading: Reading) -> bool:
 
 def _has_row_labels(grid: Grid, has_heading: bool, reading: Reading) -> bool:
     corner, cells = grid.row(0)[0], grid.column(0)[int(has_heading) :]
-    if has_heading and heads_labels(corner):
+    if has_heading and _surely_heads_labels(corner):
         return True
     if not all(is_value(cell, reading.scale) for cell in cells):
         return True
     if not has_heading:
         return False
-    numbers = whole_numbers(cells) or []
+    numbers = whole_numbers(cells) or [0]
     is_varied = 0 not in numbers and len(set(numbers)) > 0.8 * len(cells)
-    if is_varied and len(cells) < CONVINCING_COUNT and not _is_rising(numbers):
+    clues = _is_rising(numbers) + _is_run(numbers)
+    is_variable = names_header_field(corner)
+    are_labels = is_varied and clues >= (2 if is_variable or len(cells) < CONVINCING_COUNT else 1)
+    if is_varied and not are_labels and (clues or not is_variable):
         raise refusal(
             f"The first column, {shown(corner)}, may hold labels or values. Set `has_row_labels` "
             "to true or false.",
             "has_row_labels",
         )
     reading.warn(
-        f"The first column, {shown(corner)}, was read as {'labels' if is_varied else 'values'}. "
-        f"If that is wrong, set `has_row_labels` to {'false' if is_varied else 'true'}."
+        f"The first column, {shown(corner)}, was read as {'labels' if are_labels else 'values'}. "
+        f"If that is wrong, set `has_row_labels` to {'false' if are_labels else 'true'}."
     )
-    return is_varied
+    return are_labels
 
 
 def _with_labels_first(grid: Grid, reading: Reading) -> Grid:
@@ -187,9 +201,9 @@ def _starts_with_row_numbers(grid: Grid, reading: Reading) -> bool:
         return False
     is_text = not any(is_value(cell, reading.scale) for cell in cells)
     are_unique = first_repeat(cells) is None
-    may_be_header_data = reading.options["header_rows"] or reading.options["header_fields"]
-    if may_be_header_data and reading.options["variables_in"] == "columns":
+    are_plots = reading.options["variables_in"] == "columns"
+    if are_plots and (reading.options["header_rows"] or reading.options["header_fields"]):
         return corner == "" and heads_labels(heading) and are_unique
-    if heads_labels(heading):
-        return is_text or (corner == "" and are_unique and squashed(heading) != "x")
-    return is_text and are_unique and corner == ""
+    if heads_labels(heading) and is_text:
+        return are_unique or not are_plots
+    return are_unique and corner == "" and (is_text or _surely_heads_labels(heading))

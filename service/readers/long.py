@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from service.readers.checks import check_cell_count, first_repeat, repeated_keys
 from service.readers.distances import table_of_text_ids
 from service.readers.grid import Grid, Source
-from service.readers.headings import NOTE, TOTAL, same_spelling, squashed
+from service.readers.headings import NOTE, TOTAL, spelt_alike, squashed
 from service.readers.long_columns import LongColumns
 from service.readers.meanings import GAPS, interpret
 from service.readers.reading import Reading, listed, refusal
@@ -25,6 +25,7 @@ from worker.table import Table
 from worker.validation import shown
 
 TextIds = NDArray[np.integer]
+ORIGINAL_NAMES = ("original", "second_original")
 
 
 def read_long(source: Source, columns: LongColumns, reading: Reading) -> Table:
@@ -34,11 +35,15 @@ def read_long(source: Source, columns: LongColumns, reading: Reading) -> Table:
         columns={role: columns.headings[place] for role, place in columns.places.items()},
     )
     ids = {role: grid.ids[:, index] for index, role in enumerate(columns.places)}
+    context = {
+        columns.headings[place]: grid.ids[:, index]
+        for index, place in enumerate(columns.context, len(ids))
+    }
+    grid = _with_whole_names(grid, ids, reading)
     for role in ("plot", "species"):
-        unnamed = np.flatnonzero(np.isin(ids[role], _gap_ids(grid, reading)))
-        if len(unnamed):
-            raise refusal(f"The record in {grid.row_place(unnamed[0])} has no {role}.")
         ids[role] = _spelt_alike(ids[role], grid, reading)
+    if reading.options["kind"] == "data":
+        _warn_of_pooled_plots(grid, ids["plot"], context, reading)
     if "cover" not in ids:
         ids["cover"] = np.full(len(grid.ids), len(grid.texts))
         grid = replace(grid, texts=[*grid.texts, "1"])
@@ -56,33 +61,74 @@ def read_long(source: Source, columns: LongColumns, reading: Reading) -> Table:
     return replace(table, variables_in="rows")
 
 
-def _gap_ids(grid: Grid, reading: Reading) -> list[int]:
-    return [0] if reading.is_export or "NA" not in grid.texts else [0, grid.texts.index("NA")]
+def _with_whole_names(grid: Grid, ids: dict[str, TextIds], reading: Reading) -> Grid:
+    """Completes the plots and species in `ids` from other columns; the grid gains their texts."""
+    gaps = [0] if reading.is_export or "NA" not in grid.texts else [0, grid.texts.index("NA")]
+    for role in filter(ids.__contains__, ORIGINAL_NAMES):
+        is_unmatched = np.isin(ids["species"], gaps) & ~np.isin(ids[role], gaps)
+        if is_unmatched.any():
+            ids["species"] = np.where(is_unmatched, ids[role], ids["species"])
+            originals = listed(_texts(grid, np.unique(ids[role][is_unmatched])))
+            reading.warn(f"Records with no accepted name go by their original one: {originals}.")
+    for role in ("plot", "species"):
+        for record in np.flatnonzero(np.isin(ids[role], gaps))[:1]:
+            raise refusal(f"The record in {grid.row_place(record)} has no {role}.")
+    for part in sorted(role for role in ids if role.startswith("plot_")):
+        grid, ids["plot"] = _joined(grid, ids["plot"], ids[part])
+    if "genus" in ids:
+        names = _texts(grid, np.unique(ids["species"]))
+        are_epithets = 2 * sum(name[0].islower() for name in names) > len(names)
+        if are_epithets:
+            grid, ids["species"] = _joined(grid, ids["genus"], ids["species"])
+    return grid
+
+
+def _joined(grid: Grid, left: TextIds, right: TextIds) -> tuple[Grid, TextIds]:
+    firsts, numbers = _numbered(left.astype(np.int64) * len(grid.texts) + right)
+    pairs = zip(_texts(grid, left[firsts]), _texts(grid, right[firsts]), strict=True)
+    texts = [" ".join(pair).strip() for pair in pairs]
+    return replace(grid, texts=grid.texts + texts), numbers + len(grid.texts)
 
 
 def _spelt_alike(ids: TextIds, grid: Grid, reading: Reading) -> TextIds:
     """Names that look the same are one; those that differ in case only are worth a warning."""
     if reading.is_export:
         return ids
-    used = np.flatnonzero(np.bincount(ids)).tolist()
+    used = np.flatnonzero(np.bincount(ids))
     first_of: dict[str, int] = {}
     unified = np.zeros(len(grid.texts), ids.dtype)
-    unified[used] = [first_of.setdefault(same_spelling(grid.texts[text]), text) for text in used]
+    unified[used] = list(map(first_of.setdefault, spelt_alike(_texts(grid, used)), used.tolist()))
     names = list(first_of)
     if repeat := first_repeat([name.casefold() for name in names]):
         reading.warn(f"{listed([names[place] for place in repeat])} were kept as different names.")
     return unified[ids]
 
 
+def _warn_of_pooled_plots(
+    grid: Grid, plots: TextIds, context: dict[str, TextIds], reading: Reading
+) -> None:
+    """Plot 1 of two sites, or of two years, is probably two plots."""
+    for heading, cells in context.items():
+        some_cell = np.zeros(len(grid.texts), cells.dtype)
+        some_cell[plots[cells != 0]] = cells[cells != 0]
+        for record in np.flatnonzero((cells != 0) & (cells != some_cell[plots]))[:1]:
+            both = listed(_texts(grid, np.array([cells[record], some_cell[plots[record]]])))
+            reading.warn(
+                f"The plot {shown(grid.texts[plots[record]])} was read as one, though it has "
+                f"{both} under {shown(heading)}. To tell such plots apart, join the headings "
+                "with + in `plot_column`."
+            )
+
+
 def _record_lines(source: Source, columns: LongColumns, reading: Reading) -> Grid:
     """The lines under the headings, without empty lines, notes and repeated headings."""
     places = list(columns.places.values())
-    grid = source.grid(places).part(slice(columns.line + 1, None))
+    grid = source.grid(places + columns.context).part(slice(columns.line + 1, None))
     if reading.is_export:
         grid = replace(grid, texts=list(map(unguarded, grid.texts)))
-    filled = np.count_nonzero(grid.ids, axis=1)
+    filled = np.count_nonzero(grid.ids[:, : len(places)], axis=1)
     is_record = filled > 0
-    headings = [columns.headings[place] for place in places]
+    headings = [columns.headings[place] for place in places + columns.context]
     if all(heading in grid.texts for heading in headings):
         is_record &= (grid.ids != list(map(grid.texts.index, headings))).any(axis=1)
 
@@ -181,8 +227,9 @@ def _report_repeats(
     grid: Grid, ids: dict[str, TextIds], repeats: TextIds, reading: Reading
 ) -> None:
     """Refuses a record given twice, unless the user chose a rule or the file lumps taxa."""
-    originals = ids.get("original", ids["species"])
-    is_fault = originals[repeats[:, 0]] == originals[repeats[:, 1]]
+    is_fault = np.ones(len(repeats), bool)
+    for role in filter(ids.__contains__, ORIGINAL_NAMES):
+        is_fault &= ids[role][repeats[:, 0]] == ids[role][repeats[:, 1]]
     first, second = repeats[is_fault.argmax()]
     species, plot = (shown(grid.texts[ids[role][first]]) for role in ("species", "plot"))
     layer = f" and the layer {shown(grid.texts[ids['layer'][first]])}" if "layer" in ids else ""
@@ -192,10 +239,13 @@ def _report_repeats(
     )
     if is_fault.any() and reading.options["layers"] in (None, "apart"):
         raise refusal(
-            f"{fact} Correct that, name a `layer_column`, or set `layers` to 'overlap', 'sum' or "
-            "'max' to merge such records.",
+            f"{fact} Correct that, name a `layer_column` or a `plot_column` such as 'site+plot', "
+            "or set `layers` to 'overlap', 'sum' or 'max' to merge such records.",
             "layers",
         )
+    if "layer" not in ids and reading.options["layers"] is None:
+        # The covers of taxa that were lumped within one layer add up.
+        reading.options = reading.options | {"layers": "sum"}
     reading.warn(f"{fact} Such records were merged ({len(repeats):,} in all).")
 
 

@@ -18,6 +18,15 @@ class LongColumns:
     headings: list[str]
     places: dict[str, int]
 
+    @property
+    def context(self) -> list[int]:
+        """Columns such as the site and the year, which should be the same throughout a plot."""
+        return [
+            place
+            for place in _unassigned(self)
+            if known.squashed(self.headings[place]) in known.CONTEXT_HEADINGS
+        ]
+
 
 def find_columns(head: Grid, reading: Reading) -> LongColumns | None:
     """The columns, if the file or the user says that this is a long table."""
@@ -30,7 +39,7 @@ def find_columns(head: Grid, reading: Reading) -> LongColumns | None:
     lines = lines[first - 1 : first] if first else lines
     candidates = [_columns_on(head, line, reading) for line in lines if head.ids[line].any()]
     best = max(candidates, key=lambda found: len(found.places), default=None)
-    if best is None or not (is_declared or _is_evident(best)):
+    if best is None or not (is_declared or _is_evident(best, head, reading)):
         return None
     if not best.places:
         best = max(candidates, key=lambda found: len(list(filter(None, found.headings))))
@@ -56,15 +65,16 @@ def _columns_on(head: Grid, line: int, reading: Reading) -> LongColumns:
         "layer": known.LAYER_HEADINGS,
         "cover": covers[0] + covers[1],
         "original": known.ORIGINAL_NAME_HEADINGS,
+        "second_original": known.ORIGINAL_NAME_HEADINGS,
+        "genus": ["genus"],
     }
     # Wide tables have thousands of cells in a line, long ones a few dozen.
     squashed = [known.squashed(heading) for heading in headings[:200]]
     places: dict[str, int] = {}
-    for role in vocabulary:
-        name = reading.options.get(f"{role}_column")
+    for role, name in _named_columns(headings, reading).items():
         if name in headings:
             places[role] = headings.index(name)
-        elif name and known.squashed(name) and known.squashed(name) in squashed:
+        elif known.squashed(name) and known.squashed(name) in squashed:
             places[role] = squashed.index(known.squashed(name))
     for role, words in vocabulary.items():
         found = [squashed.index(word) for word in words if word in squashed]
@@ -74,25 +84,50 @@ def _columns_on(head: Grid, line: int, reading: Reading) -> LongColumns:
     return LongColumns(line, headings, places)
 
 
+def _named_columns(headings: list[str], reading: Reading) -> dict[str, str]:
+    """The headings that the user gave. Further parts of a plot's name are "plot_2" and so on."""
+    roles = ("plot", "species", "cover", "layer")
+    named = {role: name for role in roles if (name := reading.options[f"{role}_column"])}
+    if "plot" in named and named["plot"] not in headings:
+        named["plot"], *parts = map(str.strip, named["plot"].split("+"))
+        named |= {f"plot_{number}": part for number, part in enumerate(parts, 2)}
+    return named
+
+
 def _unassigned(columns: LongColumns) -> list[int]:
     taken = columns.places.values()
     return [place for place, text in enumerate(columns.headings) if text and place not in taken]
 
 
-def _is_evident(columns: LongColumns) -> bool:
-    """Measurements of plots may have a column "species" too, but then many others."""
-    has_both = {"plot", "species"} <= columns.places.keys()
-    return has_both and ("cover" in columns.places or len(_unassigned(columns)) <= 1)
+def _is_evident(columns: LongColumns, head: Grid, reading: Reading) -> bool:
+    """A table with a line per plot may have a column "species" too, for their number or kind."""
+    if not {"plot", "species"} <= columns.places.keys():
+        return False
+    lines, others = (
+        head.part(slice(columns.line + 1, None)).without_blanks().lines,
+        _unassigned(columns),
+    )
+    plots, species = (
+        head.part(lines - 1).column(columns.places[role]) for role in ("plot", "species")
+    )
+    do_plots_repeat = len(set(plots)) < len(plots)
+    if reading.options["variables_in"] != "columns":
+        return do_plots_repeat or "cover" in columns.places or len(others) <= 1
+    if others and not do_plots_repeat and known.whole_numbers(species):
+        return False
+    return "cover" in columns.places or len(others) <= 1
 
 
 def _completed(columns: LongColumns, reading: Reading) -> LongColumns:
     places, headings, free = dict(columns.places), columns.headings, _unassigned(columns)
     lacking = [role for role in ("plot", "species", "cover") if role not in places]
-    for role in ("plot", "species", "cover", "layer"):
-        if role not in places and (name := reading.options[f"{role}_column"]):
+    if lacking == ["cover"]:
+        free = [place for place in free if place not in columns.context]
+    for role, name in _named_columns(headings, reading).items():
+        if role not in places:
             raise refusal(
                 f"No column has the heading {shown(name)}; there are {listed(headings)}.",
-                f"{role}_column",
+                f"{role.partition('_')[0]}_column",
             )
     is_pair_list = reading.options["kind"] != "data" and len(lacking) == len(free)
     if is_pair_list or len(lacking) == len(free) == 1:

@@ -5,7 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from service.readers.grid import HEAD_ROWS, Grid
-from service.readers.headings import NOTE, heads_labels, is_value, squashed
+from service.readers.headings import (
+    NOTE,
+    PLOT_HEADINGS,
+    SPECIES_HEADINGS,
+    SUBHEADING,
+    heads_labels,
+    is_value,
+    names_header_field,
+    squashed,
+    whole_numbers,
+)
 from service.readers.reading import Reading, listed, refusal
 
 
@@ -13,7 +23,7 @@ def without_margins(grid: Grid, reading: Reading) -> Grid:
     grid = from_first_line(grid, reading)
     if reading.options["first_line"] is None:
         grid = without_titles(grid, _title_count(grid, reading), reading)
-    return without_notes(grid, reading).without_blanks()
+    return _without_notes(_with_heading_first(grid, reading), reading).without_blanks()
 
 
 def from_first_line(grid: Grid, reading: Reading) -> Grid:
@@ -40,25 +50,39 @@ def without_titles(grid: Grid, count: int, reading: Reading) -> Grid:
     return grid.part(slice(count, None)).without_blanks()
 
 
-def without_notes(grid: Grid, reading: Reading) -> Grid:
-    """Drops comments, the headings' repeats, and the lines of text under the table."""
+def _header_line_count(reading: Reading) -> int:
+    is_turned = reading.options["variables_in"] == "columns"
+    return 0 if is_turned else reading.options["header_rows"] or 0
+
+
+def _with_heading_first(grid: Grid, reading: Reading) -> Grid:
+    """Header data may stand above the line of "Species" and the plots' labels, too."""
+    corner, *labels = grid.part(slice(1 + _header_line_count(reading))).column(0)
+    if names_header_field(corner) and not heads_labels(corner):
+        for row, label in enumerate(labels, 1):
+            if squashed(label) in SPECIES_HEADINGS and grid.ids[row, -1]:
+                return grid.part([row, *range(row), *range(row + 1, len(grid.ids))])
+    return grid
+
+
+def _without_notes(grid: Grid, reading: Reading) -> Grid:
+    """Drops comments, subheadings, the headings' repeats, and the lines of text under the table."""
     filled = np.count_nonzero(grid.ids, axis=1)
     is_text_line = (filled == 1) & (grid.ids[:, 0] != 0) & (grid.ids.shape[1] > 1)
     is_note = np.zeros(len(filled), bool)
     for row in np.flatnonzero(is_text_line).tolist():
         text = grid.texts[grid.ids[row, 0]]
-        is_note[row] = bool(NOTE.match(text)) or squashed(text) in ("species", "taxon", "taxa")
+        is_note[row] = bool(NOTE.match(text) or SUBHEADING.fullmatch(squashed(text)))
     end = len(filled)
     while end > 2 and (is_text_line[end - 1] or _is_marked_note(grid, end - 1, filled)):
         end -= 1
         is_note[end] |= not is_text_line[end]
 
-    # A bare name under the table may also be a species that was never found.
-    would_be_filled = bool(grid.ids[1:end].all())
+    # A bare name under the table may also be an empty plot, or a species that was never found.
     is_set_apart = np.maximum.accumulate(np.diff(grid.lines[end - 1 :]) > 1)
     is_unpadded = grid.row_lengths()[end:] < grid.row_lengths()[1:end].min(initial=2)
-    is_note[end:] |= would_be_filled | is_set_apart | is_unpadded
-    is_note[0] = False
+    is_note[end:] |= _is_prose(grid, end) | is_set_apart | is_unpadded
+    is_note[: 1 + _header_line_count(reading)] = False
     if is_note.any():
         notes = [_text_of(grid, row) for row in np.flatnonzero(is_note).tolist()]
         reading.warn(f"Lines without values were left out as notes: {listed(notes)}.")
@@ -80,6 +104,23 @@ def with_corner(grid: Grid) -> Grid:
     return replace(grid, ids=ids, columns=columns, lengths=lengths).without_blanks()
 
 
+def _is_prose(grid: Grid, end: int) -> np.ndarray:
+    """For the lines from `end` on: whether they are unlike the labels above them."""
+    texts = grid.column(0) if end < len(grid.ids) else []
+    most_words = max([2, *(len(label.split()) for label in texts[1:end])])
+    if not texts or not grid.ids[1:end].all():
+        # Where absences are left empty, an empty line is no surprise.
+        most_words += 3
+    has_colons = any(":" in label for label in texts[1:end])
+    return np.array(
+        [
+            len(text.split()) > most_words or (":" in text and not has_colons)
+            for text in texts[end:]
+        ],
+        bool,
+    )
+
+
 def _is_marked_note(grid: Grid, row: int, filled: np.ndarray) -> bool:
     is_marked = NOTE.match(grid.texts[grid.ids[row, 0]])
     is_set_apart = grid.lines[row] > grid.lines[row - 1] + 1
@@ -98,6 +139,15 @@ def _title_count(grid: Grid, reading: Reading) -> int:
     return next((row for row in rows if not _is_title(head.part(slice(row, None)), reading)), 0)
 
 
+def _holds_values(line: list[str]) -> bool:
+    """Numbers after a label are values, unless they number the plots or species that it heads."""
+    label, *cells = line
+    numbers = whole_numbers(list(filter(None, cells))) or [0]
+    is_numbering = 0 not in numbers and len(set(numbers)) == len(cells)
+    is_heading = squashed(label) in ("", *SPECIES_HEADINGS, *PLOT_HEADINGS)
+    return all(map(is_value, cells)) and not (is_heading and is_numbering)
+
+
 def _is_title(rest: Grid, reading: Reading) -> bool:
     """Whether the first of these lines stands above the table."""
     filled = np.count_nonzero(rest.ids, axis=1)
@@ -112,10 +162,17 @@ def _is_title(rest: Grid, reading: Reading) -> bool:
         if may_be_only_label or is_value(cells[0]):
             return bool(next_is_heading)
         return bool(fullest > 2 or (fullest == 2 and next_is_heading))
-    if reading.options["has_column_labels"] is False or all(map(is_value, cells)):
+    if reading.options["has_column_labels"] is False:
+        return False
+    is_above_species = next_has_corner and squashed(following[left]) in SPECIES_HEADINGS
+    if all(map(is_value, cells)):
+        return is_above_species and not line[left] and len(set(cells)) < len(cells)
+    # Skipping a line that `header_rows` counts, or counts from, would cost the first species.
+    may_count = _header_line_count(reading) and line[left] and len(cells) >= fullest - 1
+    if may_count and (names_header_field(line[left]) or not is_above_species):
         return False
     is_full = len(cells) >= fullest - (1 if line[left] else 2) and len(set(cells)) == len(cells)
-    if is_full and heads_labels(line[left]):
+    if is_full and (heads_labels(line[left]) or _holds_values(following[left:])):
         return False
     if 2 * len(cells) <= fullest or (next_has_corner and filled[1] >= len(cells)):
         return True

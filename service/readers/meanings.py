@@ -45,9 +45,13 @@ def interpret(texts: list[str], text_ids: NDArray[np.integer], reading: Reading)
     return Meanings(texts, amounts, ranks, is_gap & (amounts == 0))
 
 
+def scales_with(code: str) -> list[str]:
+    return [name for name, scale in SCALES.items() if code in scale.percent]
+
+
 def complaint_about(text: str, scale: Scale | None) -> str:
     """Why a text has no meaning, and what would give it one."""
-    fitting = [name for name, other in SCALES.items() if text in other.percent]
+    fitting = scales_with(text)
     if scale is None:
         advice = (
             f" If it is a cover code, set `cover_scale`, such as '{fitting[0]}'." if fitting else ""

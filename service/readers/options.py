@@ -176,7 +176,9 @@ class FileOptionsSchema(ValueOptionsSchema):
         load_default=None,
         metadata=about("Whether the table's first line holds labels; usually recognised."),
     )
-    plot_column = _name("The heading of a long table's column of plots.")
+    plot_column = _name(
+        "The heading of a long table's column of plots, or several, as in `site+plot+year`."
+    )
     species_column = _name("The heading of a long table's column of species.")
     cover_column = _name("The heading of a long table's column of covers.")
     layer_column = _name("The heading of the column of layers, in a long or a wide table.")

@@ -13,13 +13,15 @@ from service.readers.checks import (
     check_magnitudes,
     check_shape,
 )
-from service.readers.meanings import Meanings, complaint_about
+from service.readers.meanings import Meanings, complaint_about, scales_with
 from service.readers.numerals import NAN, numeral
 from service.readers.reading import Reading, listed, refusal
+from service.readers.scales import SCALES
 from worker.table import Table
 
 MAX_MERGED_LISTED = 100
 MERGED_DECIMALS = 10
+MAX_SPECIES_TABLE_FILL = 0.8
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,16 @@ def check_records(records: Records, reading: Reading) -> None:
     unknown = np.flatnonzero(np.isnan(amounts))
     if len(unknown):
         text = records.meanings.texts[records.text_ids[unknown[0]]]
-        raise records.blame(int(unknown[0]), complaint_about(text, reading.scale))
+        fault = records.blame(int(unknown[0]), complaint_about(text, reading.scale))
+        lacks_scale = not reading.scale and scales_with(text) and reading.facts["format"] != "json"
+        raise refusal(fault.detail, "cover_scale") if lacks_scale else fault
     check_magnitudes(amounts, records.blame)
 
 
 def is_species_table(records: Records, reading: Reading) -> bool:
     """Whether a gap means absence, and not a missing measurement."""
     rows, columns = records.shape
-    is_sparse = 5 * len(records.text_ids) <= 4 * rows * columns
+    is_sparse = len(records.text_ids) / (rows * columns) <= MAX_SPECIES_TABLE_FILL
     has_negatives = (records.meanings.amounts[records.text_ids] < 0).any()
     is_declared = reading.scale is not None or reading.facts.get("layout") == "juice"
     return is_declared or (is_sparse and not has_negatives)
@@ -85,7 +89,10 @@ def table_of_records(records: Records, reading: Reading, pointer: str = "/file")
     values = _values(meanings, reading)[text_ids]
     matrix = csr_array((values, cell_columns.astype(np.int32), row_starts.astype(np.int32)), shape)
     table = Table(matrix, labels, records.column_labels, variable_names=names, layers=layers)
-    if reading.scale is None:
+    are_plain_percents = (
+        reading.scale == SCALES["percent"] and reading.options["cover_as"] == "percent"
+    )
+    if reading.scale is None or are_plain_percents:
         return table
     used, cell_codes = np.unique(text_ids, return_inverse=True)
     codes = [meanings.texts[index] for index in used.tolist()]

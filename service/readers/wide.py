@@ -13,10 +13,19 @@ from service.readers.header_data import (
     header_row_indices,
     refuse_header_data_as_species,
 )
-from service.readers.headings import LAYER_HEADINGS, SPECIES_SUMMARY, TOTAL, holds_remarks, squashed
+from service.readers.headings import (
+    LAYER_HEADINGS,
+    PLOT_HEADINGS,
+    SPECIES_HEADINGS,
+    SPECIES_KEY,
+    holds_remarks,
+    is_value,
+    spelt_alike,
+    squashed,
+)
 from service.readers.labelled import Labelled, labelled, lacks_corner
 from service.readers.margins import with_corner, without_margins
-from service.readers.meanings import GAPS, interpret
+from service.readers.meanings import GAPS, interpret, scales_with
 from service.readers.reading import Reading, listed, refusal
 from service.readers.records import (
     Records,
@@ -25,6 +34,7 @@ from service.readers.records import (
     table_of_records,
     transposed,
 )
+from service.readers.summaries import summary_lines
 from worker.table import Table
 from worker.validation import shown
 
@@ -34,7 +44,10 @@ def read_wide(grid: Grid, reading: Reading) -> Table:
     if lacks_corner(grid):
         grid = with_corner(grid)
     _refuse_ragged_lines(grid, reading)
-    table = _without_summaries(_without_ignored(labelled(grid, reading), reading), reading)
+    table = _without_ignored(labelled(grid, reading), reading)
+    corner = grid.texts[grid.ids[0, 0]]
+    _refuse_second_table(table, corner, reading)
+    _warn_of_other_orientation(table, corner, reading)
 
     variables_in = reading.options["variables_in"]
     if variables_in == "columns":
@@ -42,16 +55,21 @@ def read_wide(grid: Grid, reading: Reading) -> Table:
         table = table.turned()
     else:
         table = _without_remarks(table, reading)
-    table, layers = _split_off_layers(table, is_corner_empty=not grid.ids[0, 0], reading=reading)
+    table = replace(table, row_labels=table.row_labels and spelt_alike(table.row_labels))
+    table, layers = _split_off_layers(table, is_corner_empty=not corner, reading=reading)
     header_rows = header_row_indices(table, layers, reading)
     if header_rows and not variables_in and layers is None:
         raise refusal("Header data describe plots, so they need `variables_in`.", "variables_in")
     if layers is not None:
         variables_in = variables_in or "rows"
+    species = np.delete(np.arange(len(table.body.ids)), header_rows)
+    total_rows, total_columns = summary_lines(
+        table.without_rows(header_rows), variables_in, reading
+    )
+    table = table.without_columns(total_columns)
     header_data = header_data_of(table, header_rows)
-    table = table.without_rows(header_rows)
-    if layers:
-        layers = np.delete(np.array(layers, object), header_rows).tolist()
+    table = table.without_rows([*header_rows, *species[total_rows].tolist()])
+    layers = layers and [layers[row] for row in np.delete(species, total_rows).tolist()]
 
     records = records_of(table, layers, reading)
     _refuse_text_column(table, records)
@@ -144,31 +162,47 @@ def _without_ignored(table: Labelled, reading: Reading) -> Labelled:
     return table.without_rows(rows).without_columns(columns)
 
 
-def _without_summaries(table: Labelled, reading: Reading) -> Labelled:
-    """Drops totals from the end of either side, and frequencies from the end of the plots."""
-    for side in ("rows", "columns"):
-        are_plots = reading.options["variables_in"] not in (None, side)
-        while len(labels := table.row_labels or []) > 1 and (
-            TOTAL.fullmatch(labels[-1]) or (are_plots and SPECIES_SUMMARY.fullmatch(labels[-1]))
-        ):
-            reading.warn(
-                f"{shown(labels[-1])} in {table.body.row_place(-1)} was left out, as a summary "
-                "of the others. To keep it, give it another label."
-            )
-            table = table.without_rows([len(labels) - 1])
-        table = table.turned()
-    return table
+def _refuse_second_table(table: Labelled, corner: str, reading: Reading) -> None:
+    labels, start = table.row_labels or [], reading.options["header_rows"] or 0
+    if squashed(corner) in (*SPECIES_HEADINGS, *PLOT_HEADINGS) and corner in labels[start:]:
+        raise refusal(
+            f"The heading {shown(corner)} comes again in "
+            f"{table.body.row_place(labels.index(corner, start))}, with other labels. Send one "
+            "table at a time, or name that line in `ignore`."
+        )
+
+
+def _warn_of_other_orientation(table: Labelled, corner: str, reading: Reading) -> None:
+    def are_numbered(labels: list[str] | None) -> bool:
+        return bool(labels) and all(any(map(str.isdigit, label)) for label in labels or ())
+
+    variables_in, word = reading.options["variables_in"], squashed(corner)
+    # In printed tables, "Relevé" heads the line of plot numbers rather than the first column.
+    has_plots_in_rows = are_numbered(table.row_labels) and not are_numbered(table.column_labels)
+    if (variables_in == "columns" and word in SPECIES_HEADINGS) or (
+        variables_in == "rows" and word in PLOT_HEADINGS and has_plots_in_rows
+    ):
+        reading.warn(
+            f"The corner cell {shown(corner)} suggests that the species are in "
+            f"{'rows' if variables_in == 'columns' else 'columns'}, but `variables_in` is "
+            f"'{variables_in}'."
+        )
 
 
 def _without_remarks(table: Labelled, reading: Reading) -> Labelled:
     headings = table.column_labels or []
+    are_species = reading.options["variables_in"] == "rows"
     remarks = [
         column
         for column, heading in enumerate(headings)
-        if holds_remarks(heading, partial(table.body.column, column))
+        if heading != reading.options["layer_column"]
+        and (
+            (are_species and SPECIES_KEY.fullmatch(squashed(heading)))
+            or holds_remarks(heading, partial(table.body.column, column))
+        )
     ]
     if remarks:
-        reading.warn(f"Columns of text were left out: {listed([headings[c] for c in remarks])}.")
+        reading.warn(f"Left out, as being no plots: {listed([headings[c] for c in remarks])}.")
     return table.without_columns(remarks)
 
 
@@ -195,9 +229,13 @@ def _split_off_layers(
     is_layer = [
         heading == wanted if wanted else squashed(heading) in LAYER_HEADINGS for heading in headings
     ]
-    # JUICE leaves the cells above both the species and the layers empty.
-    if headings[:1] == [""] and is_corner_empty and not table.body.is_turned:
-        is_layer[0] = not any(is_layer)
+    if headings[:1] == [""] and not any(is_layer) and not table.body.is_turned:
+        # JUICE leaves the cells above both the species and the layers empty.
+        is_layer[0] = bool(
+            is_corner_empty
+            or first_repeat(table.row_labels or [])
+            or not any(map(is_value, filter(None, table.body.column(0))))
+        )
     if not any(is_layer) or table.row_labels is None:
         return table, None
     column = is_layer.index(True)
@@ -210,15 +248,16 @@ def _refuse_text_column(table: Labelled, records: Records) -> None:
     unknown = np.flatnonzero(np.isnan(records.meanings.amounts)[records.text_ids])
     height, width = records.shape
     counts = np.bincount(records.columns[unknown], minlength=width)
-    if height > 1 and counts.max() == height and counts.min() == 0 and table.column_labels:
-        column = int(counts.argmax())
+    column = int(counts.argmax())
+    is_text = height > 1 and counts[column] == height and counts.min() == 0
+    if is_text and table.column_labels and not scales_with(table.body.column(column)[0]):
         raise table.blame(
             0,
             column,
             f"is {shown(table.body.column(column)[0])}, and no other value of "
             f"{shown(table.column_labels[column])} can be read either. If that is no plot, name "
-            "it in `ignore` or `layer_column`, or see to `variables_in` and `header_rows`. If "
-            "it is one, see to `cover_scale`.",
+            "it in `ignore` or `layer_column`, or see to `variables_in`, `header_rows` and "
+            "`layout`. If it is one, see to `cover_scale`.",
         )
 
 

@@ -52,6 +52,17 @@ def test_numbers_as_labels(text):
     assert contents(read(text, kind="distances")) == (list("1234"), list("1234"), MATRIX)
 
 
+def test_an_empty_diagonal_leaves_numbers_as_values_or_labels():
+    assert contents(read(",.1,.3\n.1,,.2\n.3,.2,\n", kind="distances"))[2][0] == [0, 0.1, 0.3]
+    assert contents(read(",1,2\n1,,5\n2,5,\n", kind="distances"))[1:] == (
+        ["1", "2"],
+        [[0, 5], [5, 0]],
+    )
+    text = ",1,3\n1,,2\n3,2,\n"
+    assert "has_column_labels" in refusal_of(text, kind="distances")
+    assert read(text, kind="distances", has_column_labels=False).shape == (3, 3)
+
+
 def test_a_list_of_pairs():
     text = "from,to,km\na,b,1\na,c,3\na,d,7\nb,c,2\nb,d,6\nc,d,4\n"
     assert contents(read(text, kind="distances", layout="long"))[1:] == (list("abcd"), MATRIX)

@@ -18,6 +18,11 @@ SAME_TABLE = {
         "PlotObservationID\tTurboveg2 concept\tMatched concept\tLayer\tCover %\tCover code",
         "{0}\t{1} sp.\t{1}\t{2}\t{3}\t2a",
     ),
+    "dBase by LibreOffice": written(
+        '"RELEVE_NR,N,6,0","SPECIES_NR,N,5,0","LAYER,N,1,0","COVER_CODE,C,3"'
+    ),
+    "Darwin Core": written("eventID,scientificName,stratum,organismQuantity"),
+    "other columns": written("Site,Plot_ID,Taxon,Layer,Cover_pct,Date", "a,{},{},{},{},2020-05-01"),
     "VegBank": written("observation_id,authorplantname,stratum,cover"),
     "write.csv": written('"","plot","species","layer","cover"', '"1",{},"{}",{},{}'),
     "write.table": written('"plot" "species" "layer" "cover"', '"1" {} "{}" {} {}'),
@@ -71,11 +76,52 @@ def test_a_record_given_twice_is_merged_only_on_request():
     assert table.values[1, 1] == 12.5 and "twice" in table.warnings[0]
 
 
+def test_unmatched_names_go_by_the_original():
+    table = read(
+        "PlotObservationID\tTurboveg2 concept\tMatched concept\tOriginal taxon concept\tCover %\n"
+        "1\tPoa a\tPoa annua\t\t2\n1\tPoa b\tPoa annua\t\t3\n2\tBryum\t\t\t13\n2\tNA\tNA\tmoss\t1\n"
+    )
+    assert contents(table) == (
+        ["Poa annua", "Bryum", "moss"],
+        ["1", "2"],
+        [[5, 0], [0, 13], [0, 1]],
+    )
+
+
+def test_plots_that_are_numbered_within_sites():
+    text = "site,plot,species,cover\nA,1,Poa,5\nA,2,Poa,6\nB,1,Briza,7\n"
+    assert "`plot_column`" in read(text).warnings[0]
+    table = read(text, plot_column="site+plot")
+    assert contents(table)[1:] == (["A 1", "A 2", "B 1"], [[5, 6, 0], [0, 0, 7]])
+    assert "'year'" in refusal_of(text, plot_column="plot+year")
+
+
+@pytest.mark.parametrize("species", ["{1}", "{0} {1}"])
+def test_epithets_get_their_genus(species):
+    names = [("Poa", "palustris"), ("Caltha", "palustris")]
+    lines = [f"1,{name[0]},{species.format(*name)},5" for name in names]
+    table = read("\n".join(["plot,genus,species,cover", *lines]))
+    assert table.row_labels == ["Poa palustris", "Caltha palustris"]
+
+
+def test_a_year_is_no_cover():
+    assert contents(read("plot,species,year\n1,Poa,2001\n2,Poa,2002\n"))[2] == [[1, 1]]
+
+
+def test_an_unknown_heading_of_covers_is_asked_for():
+    assert "cover_column" in refusal_of("plot,species,BB,note\n1,Poa,5,\n1,Carex,2,\n")
+
+
+def test_a_wide_table_may_count_its_species():
+    text = "plot,species,cover,Poa,Carex\n1,2,80,50,30\n2,1,10,0,10\n"
+    table = read(text, variables_in="columns", header_rows=2)
+    assert contents(table) == (["1", "2"], ["Poa", "Carex"], [[50, 30], [0, 10]])
+
+
 def test_lumped_taxa_are_merged():
     table = read(
         "PlotObservationID,Species,Original_species,Original_abundance,Relative_cover\n"
         "1,Poa pratensis,Poa pratensis,20,0.5\n1,Poa pratensis,Poa angustifolia,20,0.5\n",
-        layers="sum",
     )
     assert contents(table) == (["Poa pratensis"], ["1"], [[1]])
 

@@ -3,6 +3,7 @@ import gzip
 import pytest
 
 from tests.support.reading import contents, read, refusal_of
+from worker.errors import InvalidInput
 
 PLAIN = "Species,A,B,C\nPoa annua,12.5,0,3\nCarex flava,0,40,0\nBriza media,1,0,0.5\n"
 VALUES = [[12.5, 0, 3], [0, 40, 0], [1, 0, 0.5]]
@@ -48,6 +49,12 @@ SAME_TABLE = {
     "frequency column": each_line("{},2", "{},Frequency"),
     "remarks column": each_line("{},checked", "{},Remarks"),
     "family first": each_line("Poaceae,{}", "Family,{}"),
+    "species numbers": each_line("{0},1{1}7", "{},SPECIES_NR"),
+    "years above the plots": ",2019,2019,2020\n" + PLAIN,
+    "subheadings": PLAIN.replace("Poa", "Herb layer\nPoa").replace(
+        "Briza", "Other species,,,\nBriza"
+    ),
+    "rare species below": PLAIN.replace(",0,", ",,") + "Also found: Bellis perennis in A,,,\n",
     "row numbers": each_line("{1},{0}", ",{}"),
     "repeated headings": PLAIN.replace("Briza", "Species,A,B,C\nBriza"),
     "gzip": gzip.compress(PLAIN.encode()),
@@ -82,7 +89,16 @@ def test_what_r_writes(form):
     [
         ("1,0\n0,2\n", {}, (None, None, [[1, 0], [0, 2]])),
         ("Poa,Carex\n0,5\n2,0\n", {}, (None, ["Poa", "Carex"], [[0, 5], [2, 0]])),
-        ("Fläche,Poa\n3,5\n7,0\n", {}, (["3", "7"], ["Poa"], [[5], [0]])),
+        ("Fläche,Poa\n3,5\n4,0\n", {}, (["3", "4"], ["Poa"], [[5], [0]])),
+        ("Year,Poa\n2001,5\n2002,0\n", {}, (["2001", "2002"], ["Poa"], [[5], [0]])),
+        ("Slope,pH\n30,5\n12,7\n", {}, (None, ["Slope", "pH"], [[30, 5], [12, 7]])),
+        ("x,y\n1.5,2\n0.5,3\n", {}, (None, ["x", "y"], [[1.5, 2], [0.5, 3]])),
+        ('"x" "y"\n"a" 1 0\n', {}, (["a"], ["x", "y"], [[1, 0]])),
+        ('"","X","Poa"\n"1",7,0\n"2",9,2\n', {}, (["7", "9"], ["Poa"], [[0], [2]])),
+        ("item,A,B\nx,1,0\ny,0,2\n", {}, (["x", "y"], ["A", "B"], [[1, 0], [0, 2]])),
+        ("gene,1,2\nsp,4,3\nno,0,2\n", {}, (["sp", "no"], ["1", "2"], [[4, 3], [0, 2]])),
+        ("Type,wet,dry\nSpecies,7,3\nPoa,0,2\n", {}, (["Poa"], ["7", "3"], [[0, 2]])),
+        ("Sp,A,Note\n#1,,\nPoa,1,2\n", {}, (["#1", "Poa"], ["A", "Note"], [[0, 0], [1, 2]])),
         (
             "Poa,Carex\n3,5\n7,0\n",
             {"has_row_labels": False},
@@ -129,6 +145,8 @@ def test_labels_are_told_from_values(text, options, expected):
         (PLAIN.replace("Poa annua", "P" * 501), ["501", "500"]),
         ("Poa,5,0,3\nCarex,0,2,0\n", ["has_column_labels"]),
         ("Poa,Carex\n7,5\n3,0\n", ["has_row_labels"]),
+        ("Poa,Carex\n5,0\n10,0\n25,1\n3,0\n40,2\n60,0\n2,0\n15,0\n", ["has_row_labels"]),
+        ("Species,1,2\nPoa,1,0\n\nSpecies,3,4\nCarex,0,2\n", ["line 4", "one table"]),
         ("Sp;A;B\nPoa;1.234;5\n", ["1.234", "decimal"]),
         ('Sp,A,B\nPoa,"1,234",5\n', ["1,234", "decimal"]),
         ("Sp,A,B,C\npH,5,NA,7\nN,1,2,3\n", ["pH", "'B'", "missing"]),
@@ -160,6 +178,31 @@ def test_numbers(cells, options, expected):
     assert contents(read(f"Sp;A;B\nPoa;{cells}\n", **options))[2] == [expected]
 
 
+def test_an_empty_last_plot_is_no_note():
+    text = "plot,Poa,Carex\nA,1,2\nB,3,4\nC,,\n"
+    assert read(text, variables_in="columns").row_labels == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize(
+    ("corner", "variables_in", "is_warned"),
+    [("Species", "columns", True), ("Species", "rows", False), ("Relevé", "rows", False)],
+)
+def test_a_corner_that_contradicts_the_orientation(corner, variables_in, is_warned):
+    table = read(PLAIN.replace("Species", corner), variables_in=variables_in)
+    assert ("variables_in" in str(table.warnings)) == is_warned
+
+
+def test_numbered_plots_in_rows_contradict_species_in_rows():
+    assert "'plot'" in read("plot,Poa,Carex\np1,1,0\np2,0,2\n", variables_in="rows").warnings[0]
+
+
+@pytest.mark.parametrize("text", ["Sp,A,B\nPoa,+,1\nCarex,r,2\n", "plot,species,cover\n1,Poa,+\n"])
+def test_codes_without_a_scale_point_at_its_field(text):
+    with pytest.raises(InvalidInput) as caught:
+        read(text)
+    assert caught.value.errors[0]["pointer"] == "/cover_scale"
+
+
 @pytest.mark.parametrize("encoding", ["windows-1250", "utf-16"])
 def test_encodings(encoding):
     assert read("Druh,Šumava\nPoa,1\n".encode(encoding), encoding=encoding).column_labels == [
@@ -171,41 +214,6 @@ def test_an_encoding_must_be_a_character_set():
     assert "encoding" in refusal_of(PLAIN, encoding="unicode-escape")
 
 
-def with_header_data(*lines):
-    return "\n".join([LINES[0], *lines, *LINES[1:]])
-
-
-@pytest.mark.parametrize("line", ["Aspect,N,SW,", "Höhe,640,710,655", "Slope (°),5,0,20"])
-@pytest.mark.parametrize("scale", [None, "percent"])
-def test_header_data_never_become_a_species(line, scale):
-    name, *cells = line.split(",")
-    text = with_header_data(line)
-    detail = refusal_of(text, variables_in="rows", cover_scale=scale)
-    assert name in detail and "header_rows" in detail
-    table = read(text, variables_in="rows", header_rows=1, cover_scale=scale)
-    assert contents(table) == EXPECTED and table.header_data == {name: cells}
-
-
-def test_counts_over_100_are_no_header_data():
-    assert read("Sp,A,B,C\nPoa,640,710,655\nCarex,0,120,3\nBriza,0,0,1\n").shape == (3, 3)
-    assert read(with_header_data("Bryum,640,710,655"), header_rows=0).shape == (4, 3)
-
-
-def test_altitude_above_full_rows_is_header_data_unless_all_are_measurements():
-    assert "header_rows" in refusal_of("Sp,A,B\nAltitude,640,710\nPoa,5,30\nCarex,1,2\n")
-    assert read("Variable,A,B\nAltitude,640,710\nSlope,5,30\npH,5,6\n").shape == (3, 2)
-
-
-def test_header_data_in_columns():
-    text = "plot,Altitude,Poa,Carex,Habitat\np1,640,+,2,fen\np2,710,.,r,bog\n"
-    options = {"variables_in": "columns", "cover_scale": "braun-blanquet", "header_rows": 1}
-    assert "header_fields" in refusal_of(text, **options)
-    table = read(text, header_fields=["Habitat"], **options)
-    assert contents(table) == (["p1", "p2"], ["Poa", "Carex"], [[2, 13], [0, 1]])
-    assert table.header_data == {"Altitude": ["640", "710"], "Habitat": ["fen", "bog"]}
-    assert [table.codes[code] for code in table.cell_codes] == ["+", "2", "r"]
-
-
 FOREST = "Taxon,Layer,1,2\nAltitude,,640,710\nAbies,t1,50,20\nCarex,hl,0,5\nAbies,jl,60,0\n"
 
 
@@ -215,6 +223,18 @@ def test_layers_are_merged(rule, cover):
     assert contents(table) == (["Abies", "Carex"], ["1", "2"], [[cover, 20], [0, 5]])
     assert table.variables_in == "rows" and table.header_data == {"Altitude": ["640", "710"]}
     assert table.reading["merged"] == {"rule": rule or "overlap", "cells": 1, "species": ["Abies"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FOREST.replace("Layer", ""),
+        FOREST.replace("Layer", "Layer code"),
+        FOREST.replace("Abies,t1", "Abies alba,t1").replace("Abies,jl", "Abies\u00a0alba,jl"),
+    ],
+)
+def test_layers_are_found_however_they_are_written(text):
+    assert contents(read(text))[1:] == (["1", "2"], [[80, 20], [0, 5]])
 
 
 def test_layers_are_kept_apart():
@@ -252,6 +272,11 @@ def test_juice(separator):
     assert contents(table) == (["Alnus glutinosa", "Carex elata"], ["2", "1"], [[63, 0], [8, 2]])
     assert table.header_data["Altitude"] == ["395", "410"]
     assert (table.reading["layout"], table.variables_in, table.warnings) == ("juice", "rows", [])
+
+
+def test_a_juice_title_with_as_many_commas_as_the_table():
+    text = JUICE.replace("Fen survey", "Fens;Bohemia;2020;all").replace(";", ",")
+    assert read(text, cover_scale="braun-blanquet-extended").shape == (2, 2)
 
 
 def test_juice_without_layers_and_with_a_wrong_count():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.support.reading import as_ods, as_xlsx, contents, read, refusal_of
@@ -11,6 +13,16 @@ EXPECTED = (["Poa", "Carex"], ["101", "007"], [[1.234, 0.5], [0, 3]])
 )
 def test_number_and_text_cells_mix(content):
     assert contents(read(content)) == EXPECTED
+
+
+@pytest.mark.parametrize("ending", ["xls", "ods"])
+def test_what_libreoffice_saves(ending):
+    content = (Path(__file__).parents[2] / "data" / f"fen.{ending}").read_bytes()
+    table = read(content, cover_scale="braun-blanquet-extended")
+    species = ["Salix × rubens", "Carex elata"]
+    assert contents(table) == (species, ["1", "2", "3"], [[63.74, 0, 1], [8, 88, 0]])
+    assert table.header_data == {"Date": ["2020-05-14", "2020-05-14", "2020-06-02"]}
+    assert table.reading["format"] == ending
 
 
 def test_the_first_sheet_with_a_table_is_the_default():
