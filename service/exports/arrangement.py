@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from service.exports.texts import counted, number_text
+from service.exports.texts import counted
+from service.readers.numerals import NUMERAL, numeral
 from worker.algorithms.arrays import Ints, positions
 from worker.table import Table
 
@@ -100,6 +101,11 @@ class Arrangement:
     def is_dense(self) -> bool:
         return self.table.values.nnz > DENSE_SHARE * self.shape[0] * self.shape[1]
 
+    @cached_property
+    def absence(self) -> str:
+        """With 0, R and spreadsheets take a table of numeric codes for the numbers that it is."""
+        return "0" if all(map(NUMERAL.fullmatch, self.table.codes or ())) else "."
+
     def counted(self, axis: int) -> str:
         """Such as "30 species"."""
         variables_in = self.table.variables_in
@@ -170,4 +176,4 @@ def cell_texts(table: Table) -> tuple[list[str], np.ndarray]:
     if table.codes is not None and table.cell_codes is not None:
         return table.codes, table.cell_codes
     distinct, inverse = np.unique(table.values.data, return_inverse=True)
-    return [number_text(value) for value in distinct.tolist()], inverse
+    return [numeral(value) for value in distinct.tolist()], inverse

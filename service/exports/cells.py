@@ -15,6 +15,8 @@ from worker.algorithms.arrays import Ints
 EDGES = {"top": 1, "right": 2, "bottom": 4, "left": 8}
 ABSENT = -1
 MAX_EDGE_CELLS = 300_000
+# Dots lead the eye along a row, but in a larger table they would make the file slow to open.
+MAX_DOTTED_CELLS = 200_000
 
 # Column, index into `texts` or ABSENT, shade level, and the sum of its EDGES.
 Cell = tuple[int, int, int, int]
@@ -28,6 +30,9 @@ class Cells:
         self.texts, self._text_numbers = shown.texts
         self._levels = self.shading.levels(shown.values.data)
         self._edges = _block_edges(shown)
+        # Among measurements a zero is a value, where among covers it is a gap.
+        self.shows_zeros = shown.is_dense and shown.table.codes is None
+        self.marks_absences = shown.is_dense or shown.shape[0] * shown.shape[1] <= MAX_DOTTED_CELLS
 
     def row(self, row: int, also: Ints) -> Iterator[Cell]:
         """The cells with a value or an edge, and those in the columns `also`."""

@@ -33,7 +33,7 @@ def _wide_lines(shown: Arrangement) -> Iterator[Iterable[str]]:
         yield map(quoted, [name, *[""] * len(left), *line])
     codes, cells = shown.texts
     texts = np.array(_fields(codes), object)
-    absences = np.full(shown.shape[1], _absence(table), object)
+    absences = np.full(shown.shape[1], shown.absence, object)
     for row, head in enumerate(zip(names[0], *left.values(), strict=True)):
         span = slice(*cells.indptr[row : row + 2])
         values = absences.copy()
@@ -50,7 +50,7 @@ def _long_lines(shown: Arrangement) -> Iterator[Iterable[str]]:
         cells, outer, inner = cells.T.tocsr(), inner, outer
     oriented = table.kind == "data" and table.variables_in
     first, second, value = ("plot", "species", "cover") if oriented else ("row", "column", "value")
-    texts = np.array([*_fields(codes), _absence(table)], object)
+    texts = np.array([*_fields(codes), shown.absence], object)
     unseen = np.setdiff1d(np.arange(len(inner)), cells.indices)
     names = np.array(_fields(inner.names), object)
     layers = np.array(_fields(inner.layers or []), object)
@@ -83,7 +83,3 @@ def _fields(texts: list[str]) -> list[str]:
 
 def _group_fields(axis: Axis) -> np.ndarray:
     return np.array(_fields(axis.group_texts()), object)
-
-
-def _absence(table: Table) -> str:
-    return "0" if table.codes is None else "."

@@ -16,8 +16,6 @@ from service.exports.texts import rounded_text
 from service.stamp import GROUP
 from worker.table import Table
 
-# In a larger table a run of absences is one wide cell, or no browser could show it.
-MAX_CELLS_SPELT_OUT = 200_000
 # The HTML standard's largest colspan.
 MAX_SPAN = 1000
 LONGEST_NUMBER = 7
@@ -33,6 +31,8 @@ def render(table: Table, result: dict[str, Any], options: dict[str, Any]) -> byt
     cells = Cells(shown, options)
     title = "Table in input order" if shown.input_order else f"Table by {result['method']}"
     summary = f"{shown.counted(0)} × {shown.counted(1)}"
+    if table.kind != "data":
+        summary = f"{table.kind.capitalize()} of {shown.counted(0)}"
     if not shown.input_order and (criterion := criterion_text(result)):
         summary += f"; {criterion}"
     italics = "" if shown.species_axis is None else f"italic-{SIDES[shown.species_axis]}"
@@ -81,12 +81,13 @@ def _head(cells: Cells) -> Iterator[str]:
 
 def _body(cells: Cells) -> Iterator[str]:
     shown = cells.shown
-    rows, columns = shown.shape
+    columns = shown.shape[1]
     ruled_rows, ruled_columns = ({0, *axis.borders.tolist()} for axis in shown.axes)
-    spelt_out = rows * columns <= MAX_CELLS_SPELT_OUT or shown.is_dense
+    # Otherwise a run of absences is one wide cell.
+    spelt_out = cells.marks_absences
     always = np.array(sorted({*ruled_columns, *range(0, columns, 1 if spelt_out else MAX_SPAN)}))
     has_codes = shown.table.codes is not None
-    absence = "" if not spelt_out else "." if has_codes or not shown.is_dense else "0"
+    absence = "" if not spelt_out else "0" if cells.shows_zeros else "."
 
     @cache
     def cell(text: int, level: int, edges: int, ruled: bool) -> str:

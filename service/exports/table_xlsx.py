@@ -12,14 +12,13 @@ from service.exports.arrangement import SIDES, Arrangement
 from service.exports.cells import ABSENT, EDGES, Cells
 from service.exports.margins import guarded_names, margins
 from service.exports.provenance import stamp_text
-from service.exports.workbook import HEAD_COLOUR, Book, column_width
+from service.exports.workbook import DOT_FOR_ZERO, HEAD_COLOUR, Book, column_width, set_columns
 from service.stamp import GROUP, LAYER, guarded
 from worker.table import Table
 
 THIN, MEDIUM = 1, 2
 POINTS_PER_CHARACTER = 5.5
 MAX_FROZEN_LINES = 4
-MAX_COLUMNS_ON_A_PAGE = 110
 # Only these codes come back from a number cell as they were written: "1.10" and ".2" don't.
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 
@@ -48,23 +47,24 @@ class _TableSheet:
         self.first_row, self.first_column = 1 + len(self.top), 1 + len(self.left)
         rows, columns = shown.shape
         _require_fit(limits.EXCEL_COLUMNS, self.first_column + columns, "columns, as Excel does")
-        _require_fit(limits.EXCEL_ROWS, self.first_row + rows, "rows, as Excel does")
+        _require_fit(limits.EXCEL_ROWS, self.first_row + rows + 1, "rows, as Excel does")
         margin_cells = self.first_row * columns + self.first_column * rows
         _require_fit(limits.MAX_XLSX_CELLS, shown.table.values.nnz + margin_cells, "filled cells")
         self.book, self.shown, self.cells = book, shown, Cells(shown, options)
-        self.sheet = book.sheet("Table")
+        self.sheet = book.sheet("Table", f"{shown.counted(0)} × {shown.counted(1)}")
         self.names = [guarded_names(axis, shown.table, formulas=False) for axis in shown.axes]
         self.ruled_rows, self.ruled_columns = ({0, *axis.borders.tolist()} for axis in shown.axes)
-        self.value_width = min(9.0, 1.4 + 1.05 * self.cells.widest_text())
+        self.value_width = min(9.0, 0.5 + max(2, self.cells.widest_text()))
 
     def write(self) -> None:
         self._set_up()
         self._write_head()
         self._write_row_heads()
         self._write_values()
+        self._close_table()
 
     def _set_up(self) -> None:
-        sheet, (rows, columns) = self.sheet, self.shown.shape
+        sheet = self.sheet
         sheet.hide_gridlines(2)
         # Many lines of header data would leave no room to scroll in.
         frozen = [
@@ -75,36 +75,30 @@ class _TableSheet:
         ]
         sheet.freeze_panes(*frozen)
         sheet.repeat_rows(0, frozen[0] - 1)
-        sheet.repeat_columns(0, frozen[1] - 1)
-        if columns > rows or columns > MAX_COLUMNS_ON_A_PAGE / 2:
-            sheet.set_landscape()
-        if columns <= MAX_COLUMNS_ON_A_PAGE:
-            sheet.fit_to_pages(1, 0)
-        sheet.set_column(0, 0, column_width([*self.names[0], *self.top], 30, 50))
-        for column, texts in enumerate(self.left.values(), 1):
-            sheet.set_column(column, column, column_width(texts, 3, 20))
-        for column in range(columns):
-            style = self.book.format(left=THIN) if column in self.ruled_columns else None
+        widths = [column_width([*self.names[0], *self.top], 12, 50)]
+        widths += [column_width(texts, 3, 20) for texts in self.left.values()]
+        set_columns(sheet, widths + [self.value_width] * self.shown.shape[1], frozen[1])
+        for column in self.ruled_columns:
             place = self.first_column + column
-            sheet.set_column(place, place, self.value_width, style)
+            sheet.set_column(place, place, self.value_width, self.book.format(left=THIN))
 
     def _write_head(self) -> None:
         book, sheet, shown = self.book, self.sheet, self.shown
-        stamp = stamp_text(shown.table, shown.result)
-        small = {"font_size": 6, "font_color": "#777777", "text_wrap": True, "valign": "top"}
-        book.write(sheet, 0, 0, stamp, book.format(**small, bg_color=HEAD_COLOUR))
+        # The stamp is for reading the file back, so its format hides it; About says the same.
+        book.write(
+            sheet, 0, 0, stamp_text(shown.table, shown.result), self._head_format(num_format=";;;")
+        )
         for column, name in enumerate(self.left, 1):
             book.write(sheet, 0, column, name, self._head_format(rotation=90))
-        stamp_height = 8.5 * (len(stamp) // 42 + 1)
-        self._write_head_line(0, self.names[1], stamp_height, italic=shown.species_axis == 1)
+        self._write_head_line(0, self.names[1], italic=shown.species_axis == 1)
         for row, (name, texts) in enumerate(self.top.items(), 1):
             for column, text in enumerate([name, *[""] * len(self.left)]):
                 style = self._head_format(align="left", bold=name == GROUP)
                 book.write(sheet, row, column, text, style)
-            self._write_head_line(row, texts, 12, bold=name == GROUP)
+            self._write_head_line(row, texts, bold=name == GROUP)
 
-    def _write_head_line(self, row: int, texts: list[str], height: float, **style: Any) -> None:
-        longest = max(map(len, texts))
+    def _write_head_line(self, row: int, texts: list[str], **style: Any) -> None:
+        longest, height = max(map(len, texts)), 13.0
         if longest + 0.5 > self.value_width:
             style["rotation"] = 90
             height = max(height, 6 + POINTS_PER_CHARACTER * longest)
@@ -138,20 +132,27 @@ class _TableSheet:
             _whole_or_text(guarded(text, formulas=False)) if has_codes else float(text)
             for text in cells.texts
         ]
-        # Among measurements a zero is a value, where among covers it is a gap.
-        writes_zeros = shown.is_dense and not has_codes
-        absence = 0 if writes_zeros else None
+        absence = _whole_or_text(shown.absence) if cells.marks_absences else None
         # A row's format hides the columns' formats, so the crossings need cells of their own.
         crossings = np.array(sorted(self.ruled_columns))
         format_of = cache(self._value_format)
         for row in range(shown.shape[0]):
             ruled = row in self.ruled_rows
-            also = np.arange(shown.shape[1]) if writes_zeros else crossings[: None if ruled else 0]
+            also = (
+                np.arange(shown.shape[1])
+                if cells.marks_absences
+                else crossings[: None if ruled else 0]
+            )
             for column, text, level, edges in cells.row(row, also):
                 style = format_of(level, edges, ruled, column in self.ruled_columns)
                 value = absence if text == ABSENT else values[text]
                 place = self.first_row + row, self.first_column + column
                 self.book.write(self.sheet, *place, value, style)
+
+    def _close_table(self) -> None:
+        rows, columns = self.shown.shape
+        self.sheet.set_row(self.first_row + rows, 3, self.book.format(top=THIN))
+        self.sheet.print_area(0, 0, self.first_row + rows, self.first_column + columns - 1)
 
     def _value_format(self, level: int, edges: int, top: bool, left: bool) -> Format:
         shading = self.cells.shading
@@ -159,6 +160,8 @@ class _TableSheet:
         style |= {edge: MEDIUM for edge, bit in EDGES.items() if edges & bit}
         if level != shading.blank:
             style["bg_color"] = shading.colour(level)
+        elif not self.cells.shows_zeros:
+            style |= {"num_format": DOT_FOR_ZERO, "font_color": "#8a918c"}
         return self.book.format(**style)
 
 

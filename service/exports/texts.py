@@ -13,11 +13,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", _LINE_SPACE.sub(" ", text))
 
 
-def number_text(value: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(value).removesuffix(".0")
-
-
 def rounded_text(value: float, digits: int = 3) -> str:
     """At least `digits` significant ones, without an exponent for everyday numbers."""
     text = f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"

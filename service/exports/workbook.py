@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from math import ceil
 from typing import Any
 
 import xlsxwriter
@@ -16,6 +17,12 @@ FONT = {"font_name": "Arial", "font_size": 9}
 HEAD_COLOUR = "#f1f1ed"
 HEAD = {"bold": True, "bg_color": HEAD_COLOUR}
 A4 = 9
+# What an A4 page holds between its margins, in pixels at full size.
+PORTRAIT_WIDTH, LANDSCAPE_WIDTH = 697, 1026
+# Type of 9 points stays legible down to about 6.
+SMALLEST_SCALE = 0.64
+# A zero prints as the customary dot, and is still a number to programs.
+DOT_FOR_ZERO = 'General;-General;"."'
 EXCEL_TEXT_LENGTH = 32_767
 # In place of the present time, which would change the bytes.
 CREATED = datetime(2000, 1, 1)
@@ -36,11 +43,14 @@ class Book:
             self._formats[key] = self._book.add_format(properties)
         return self._formats[key]
 
-    def sheet(self, name: str) -> Worksheet:
+    def sheet(self, name: str, caption: str = "") -> Worksheet:
+        """The `caption` is printed above each page."""
         sheet = self._book.add_worksheet(name)
         sheet.set_paper(A4)
-        sheet.set_margins(0.5, 0.5, 0.6, 0.7)
-        sheet.set_footer("&C&8&P / &N")
+        sheet.set_margins(0.5, 0.5, 0.75, 0.7)
+        sheet.set_header(f"&L&9 {caption or name}")
+        origin = f"vegsort {self._result['version']}, {self._result['method']}"
+        sheet.set_footer(f"&L&8{origin}&R&8&P / &N")
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         return sheet
 
@@ -89,6 +99,18 @@ class Book:
         self.add_list("About", ["Name", "Value"], lines, [22, 100])
         self._book.close()
         return self._buffer.getvalue()
+
+
+def set_columns(sheet: Worksheet, widths: Sequence[float], repeated: int) -> None:
+    """Sets the widths, and takes as few pages across as leave the print legible."""
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width)
+    sheet.repeat_columns(0, repeated - 1)
+    pixels = [7 * width + 5 for width in widths]
+    if sum(pixels) * SMALLEST_SCALE > PORTRAIT_WIDTH:
+        sheet.set_landscape()
+    room = max(LANDSCAPE_WIDTH / SMALLEST_SCALE - sum(pixels[:repeated]), PORTRAIT_WIDTH)
+    sheet.fit_to_pages(ceil(sum(pixels[repeated:]) / room), 0)
 
 
 def column_width(texts: Iterable[str], least: float, most: float) -> float:

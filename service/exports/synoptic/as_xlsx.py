@@ -6,7 +6,7 @@ import numpy as np
 
 from service.exports.synoptic.printed import CLASS_NOTE, SHADING_NOTE, cover_ranges, emphasis
 from service.exports.synoptic.synopsis import ROLES, Synopsis, synopsis_of
-from service.exports.workbook import HEAD, Book, column_width
+from service.exports.workbook import HEAD, Book, column_width, set_columns
 from worker.table import Table
 
 EMPHASIS: list[dict[str, Any]] = [
@@ -14,6 +14,11 @@ EMPHASIS: list[dict[str, Any]] = [
     {"bg_color": "#cfe6bf"},
     {"bg_color": "#97c990", "bold": True},
 ]
+CAPTIONS = {
+    "Constancy": "Constancy in percent",
+    "Classes": "Constancy class, or the count in groups under five plots, with the cover range",
+    "Fisher P": "One-sided P of Fisher's exact test",
+}
 # Past this many species × groups, a species that a group lacks gets no cell on any sheet.
 MAX_CELLS_WITH_ABSENCES = 100_000
 
@@ -26,13 +31,14 @@ def render(table: Table, result: dict[str, Any], options: dict[str, Any]) -> byt
     with_absences = occurs | (occurs.size <= MAX_CELLS_WITH_ABSENCES)
     classes = synopsis.class_texts()
     classes[occurs] += " (" + cover_ranges(synopsis)[occurs] + ")"
+    classes[~occurs] = "."
     for name, values, written, number_format in (
-        ("Constancy", measures["constancy"], occurs, '[<0.5]"<1";0'),
-        ("Classes", classes, occurs, "General"),
+        ("Constancy", measures["constancy"], with_absences, '[=0]".";[<0.5]"<1";0'),
+        ("Classes", classes, with_absences, "General"),
         ("Phi", measures["phi"], with_absences, "0.00"),
         ("Equalised phi", measures["phi_equalised"], with_absences, "0.00"),
         ("Fisher P", measures["fisher_p"], occurs, "[<0.001]0E+00;0.000"),
-        ("IndVal", measures["indval"], occurs, "0.0"),
+        ("IndVal", measures["indval"], with_absences, '0.0;;"."'),
     ):
         _add_sheet(book, synopsis, name, values, written, number_format)
     groups = [
@@ -57,16 +63,16 @@ def _add_sheet(
     written: np.ndarray,
     number_format: str,
 ) -> None:
-    sheet, groups = book.sheet(name), len(synopsis.sizes)
+    sheet = book.sheet(name, f"{CAPTIONS.get(name, name)}. Diagnostic species are shaded.")
+    groups = len(synopsis.sizes)
     totals: dict[str, np.ndarray] = {"All": synopsis.frequencies}
     if name == "IndVal" and synopsis.indval_p is not None:
         totals["P"] = synopsis.indval_p
     sheet.freeze_panes(2, 1)
     sheet.repeat_rows(0, 1)
-    sheet.repeat_columns(0)
-    sheet.set_column(0, 0, column_width(synopsis.labels, 16, 50))
-    least = 11 if values.dtype == object else 6
-    sheet.set_column(1, groups + len(totals), column_width(synopsis.group_names, least, 16))
+    least = column_width(values.ravel(), 4, 16) if values.dtype == object else 5
+    widths = [column_width(synopsis.group_names, least, 16)] * groups + [6] * len(totals)
+    set_columns(sheet, [column_width(synopsis.labels, 12, 50), *widths], repeated=1)
     sizes = synopsis.sizes.tolist()
     heads: list[list[Any]] = [
         ["Group", *synopsis.group_names, *totals],

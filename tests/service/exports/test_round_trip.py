@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from service.readers import FileOptionsSchema, read_file
 from tests.support.exporting import export, result_of
+from tests.support.reading import read
 from tests.support.tables import table_of
 from worker.table import Table
-from worker.validation import load
 
 FILES = ["table.csv", "table.xlsx"]
 AWKWARD = [
@@ -22,10 +21,6 @@ Fagus sylvatica,1,5,3,.
 Fagus sylvatica,6,2,.,r
 Oxalis acetosella,6,+,1,2
 """
-
-
-def read(content, **options):
-    return read_file(content, load(FileOptionsSchema(), options))
 
 
 def shuffled(table):

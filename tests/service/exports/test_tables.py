@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from service.exports import EXPORTS
 from tests.support.exporting import export, result_of
+from tests.support.reading import read
 from tests.support.tables import table_of
 from worker.errors import TooLarge
 from worker.table import Table
@@ -39,6 +40,30 @@ def test_csv_is_one_rectangle_in_the_results_order():
         ["s2", "2", "0", "0", "2.5"],
     ]
     assert csv_rows(export("table.csv", TABLE, RESULT, order="input"))[2] == ["s2", "0", "2.5", "0"]
+
+
+@pytest.mark.parametrize(
+    ("scale", "cells", "exported"),
+    [
+        ("braun-blanquet", "+;;2", ["+", ".", "2"]),
+        ("domin", "4;-;10", ["4", "0", "10"]),
+        ("percent", "12,5;.;40 %", ["12.5", "0", "40"]),
+    ],
+)
+def test_csv_has_the_users_codes_and_numbers_stay_numbers(scale, cells, exported):
+    table = read(f"Species;A;B;C\nPoa;{cells}\n", cover_scale=scale)
+    assert csv_rows(export("table.csv", table, result_of(table)))[1] == ["Poa", *exported]
+
+
+@pytest.mark.parametrize(
+    ("plots", "pages", "orientation"),
+    [(20, 1, "portrait"), (60, 1, "landscape"), (100, 2, "landscape")],
+)
+def test_a_workbook_takes_more_pages_rather_than_tiny_print(plots, pages, orientation):
+    table = table_of(np.eye(3, plots))
+    sheet = workbook(export("table.xlsx", table, result_of(table)))["Table"]
+    assert (sheet.page_setup.fitToWidth or 1, sheet.page_setup.orientation) == (pages, orientation)
+    assert sheet["C2"].value == 0 and sheet["C2"].number_format.endswith('"."')
 
 
 def test_workbook_has_frozen_panes_borders_and_shading():
