@@ -41,9 +41,12 @@ def build_result(frame: Frame, solution: Solution, seconds: float) -> Result:
         "rows": sides[0].ranking and replace(sides[0].ranking, axis=0),
         "columns": sides[1].ranking,
     }
+    params = submission.params | writer.translated(solution.params)
+    if problem.kind != "data" and "metric" in params:
+        params["metric"] = None
     return {
         "method": submission.method,
-        "params": dict(sorted((submission.params | writer.translated(solution.params)).items())),
+        "params": dict(sorted(params.items())),
         "effort": submission.effort,
         "seed": submission.seed,
         "transform": submission.transform,

@@ -27,7 +27,7 @@ class Forbidden(Refusal):
 def guard(app: Flask, settings: Settings) -> None:
     app.before_request(_Guard(settings).check)
     if settings.cors_origins:
-        exposed = ["Location", "Retry-After", "ETag", "Content-Disposition", "Preference-Applied"]
+        exposed = ["Location", "Retry-After", "ETag", "Content-Disposition"]
         origins = [origin.rstrip("/") for origin in settings.cors_origins]
         CORS(app, origins=origins, expose_headers=exposed, max_age=600)
 

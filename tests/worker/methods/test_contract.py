@@ -112,6 +112,7 @@ def assert_well_formed(method, table, result):
         assert result["warnings"] or not result[name]["excluded"]
     if table.kind != "data":
         assert result["rows"]["order"] == result["columns"]["order"]
+        assert result["params"].get("metric") is None
     if criterion := result["criterion"]:
         assert isinstance(criterion["value"], float | int), "NaN or infinite"
         assert criterion["sense"] in ("max", "min")
