@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import first_of_largest
 from worker.algorithms.arrays import Floats2D, Ints, positions, presences
 from worker.algorithms.blocks.partitioning.counts import NO_STRUCTURE, by_counts, scan_counts
-from worker.algorithms.blocks.partitioning.layout import Weighted, weighted
+from worker.algorithms.blocks.partitioning.layout import merged_items, unmerged, weighted
 from worker.algorithms.blocks.partitioning.partitioner import Found, Partitioner
 from worker.algorithms.blocks.partitioning.plan import (
     SIDES,
@@ -26,7 +27,7 @@ from worker.algorithms.criteria.concentration import (
 )
 from worker.algorithms.ordination import correspondence_analysis
 from worker.algorithms.problem import EFFORTS, Control, Effort, Problem
-from worker.algorithms.solution import TIE_TOLERANCE, Criterion, Side, Solution
+from worker.algorithms.solution import Criterion, Side, Solution
 
 _MOST_AXES = 10
 
@@ -45,10 +46,10 @@ def concentration(problem: Problem, control: Control) -> Solution:
         trials = {(tried[0][0], tried[1][0]): _Trial(relative_divergence(matrix, *groups), groups)}
     else:
         criterion = problem.params["criterion"] or default_criterion(matrix)
-        trials = _compare(problem, matrix, weighted(matrix, criterion, "presence", fixed), control)
+        trials = _compare(problem, matrix, criterion, control)
         params = {"criterion": criterion, "row_groups": tried[0], "column_groups": tried[1]}
-    highest = max(trial.divergence for trial in trials.values())
-    best = next(t for t in trials.values() if t.divergence >= highest * (1 - TIE_TOLERANCE))
+    divergences = np.array([trial.divergence for trial in trials.values()])
+    best = list(trials.values())[first_of_largest(divergences)]
     ranks, details = _ordination_of_groups(adjusted_block_sums(matrix, *best.groups))
     lines = [
         _named(counts) | {"relative_divergence": trial.divergence}
@@ -84,7 +85,7 @@ def concentration(problem: Problem, control: Control) -> Solution:
 
 
 def _compare(
-    problem: Problem, matrix: csr_array, table: Weighted, control: Control
+    problem: Problem, matrix: csr_array, criterion: str, control: Control
 ) -> dict[Counts, _Trial]:
     """Each effort goes on from the one below it.
 
@@ -93,7 +94,8 @@ def _compare(
     row_counts, column_counts = compared_counts(problem)
     pairs = list(product(row_counts, column_counts))
     efforts = EFFORTS[: EFFORTS.index(problem.effort) + 1]
-    fixed_rows, fixed_columns = fixed_sides(problem)
+    merged = merged_items(matrix, fixed_sides(problem), pairs[-1])
+    table = weighted(matrix, criterion, "presence", merged)
     found: dict[Counts, list[Found]] = {counts: [] for counts in pairs}
     trials: dict[Counts, _Trial] = {}
     for number, (effort, counts) in enumerate(product(efforts, pairs)):
@@ -101,10 +103,7 @@ def _compare(
         partitioner = Partitioner(table, counts, problem.generator(number), quiet)
         best = _search(partitioner, counts, effort, len(pairs), found[counts])
         found[counts].append(best)
-        groups = (
-            best.rows if fixed_rows is None else fixed_rows,
-            best.columns if fixed_columns is None else fixed_columns,
-        )
+        groups = unmerged(best.rows, best.columns, merged)
         divergence = relative_divergence(matrix, *groups)
         if counts not in trials or divergence > trials[counts].divergence:
             trials[counts] = _Trial(divergence, groups)

@@ -8,7 +8,7 @@ import numpy as np
 
 from worker.algorithms.arrays import Ints
 from worker.algorithms.blocks.partitioning.counts import NO_STRUCTURE, Scan, by_counts, scan_counts
-from worker.algorithms.blocks.partitioning.layout import weighted
+from worker.algorithms.blocks.partitioning.layout import merged_items, unmerged, weighted
 from worker.algorithms.blocks.partitioning.partitioner import Found, Partitioner
 from worker.algorithms.blocks.partitioning.plan import (
     ROUNDS,
@@ -64,8 +64,10 @@ class CrossPartition(Search):
             chosen = self._choose_counts(control)
         counts = int(chosen["counts"][0]), int(chosen["counts"][1])
         if self._is_all_fixed:
-            return Candidate(self._value(chosen), chosen)
-        table = weighted(self.problem.matrix, self.name, self.states, self.fixed)
+            arrays = chosen | _as_arrays(Found(0.0, *map(np.arange, counts)), "")
+            return Candidate(self._value(arrays), arrays)
+        merged = merged_items(self.problem.matrix, self.fixed, counts)
+        table = weighted(self.problem.matrix, self.name, self.states, merged)
         partitioner = Partitioner(table, counts, generator, control)
         plan, proven = partitioner.plan(counts), False
         if plan.is_exact(number):
@@ -139,10 +141,8 @@ class CrossPartition(Search):
         return [_from_arrays(self.best(earlier).arrays, ""), *owns]
 
     def _groups(self, arrays: Arrays) -> tuple[Ints, Ints]:
-        rows, columns = self.fixed
-        return arrays["rows"] if rows is None else rows, arrays[
-            "columns"
-        ] if columns is None else columns
+        merged = merged_items(self.problem.matrix, self.fixed, arrays["counts"].tolist())
+        return unmerged(arrays["rows"], arrays["columns"], merged)
 
     def _value(self, arrays: Arrays) -> float:
         return block_criterion(

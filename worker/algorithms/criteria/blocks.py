@@ -10,9 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
+from worker.algorithms.arithmetic import sums_by
 from worker.algorithms.arrays import Floats, Floats2D, Ints, membership, presences
 from worker.algorithms.problem import ROWS
 from worker.algorithms.solution import Criterion, Ranking, Sense
+from worker.algorithms.variables import variables_of_cells
 
 SENSES: dict[str, Sense] = {"chi_square": "max", "sum_of_squares": "min", "entropy": "min"}
 STATES = ("presence", "values")
@@ -46,7 +48,7 @@ def state_layers(matrix: csr_array, states: str) -> list[csr_array]:
 def dense_block_sums(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> Floats2D:
     shape = (int(row_groups.max()) + 1, int(column_groups.max()) + 1)
     blocks = _block_of_cells(matrix, row_groups, column_groups)
-    return np.bincount(blocks, matrix.data, shape[0] * shape[1]).reshape(shape).astype(np.float64)
+    return sums_by(blocks, matrix.data, shape[0] * shape[1]).reshape(shape)
 
 
 def block_sizes(row_groups: Ints, column_groups: Ints) -> Floats2D:
@@ -150,8 +152,7 @@ def _squares_of_each_row(matrix: csr_array, row_groups: Ints, column_groups: Int
     sums = dense_block_sums(matrix, row_groups, column_groups)
     means = _ratio(sums, block_sizes(row_groups, column_groups))
     deviations = matrix.data - means.ravel()[_block_of_cells(matrix, row_groups, column_groups)]
-    cell_rows = np.repeat(np.arange(len(row_groups)), np.diff(matrix.indptr))
-    squares = np.bincount(cell_rows, deviations**2, len(row_groups)).astype(np.float64)
+    squares = sums_by(variables_of_cells(matrix), deviations**2, len(row_groups))
     by_group = membership(column_groups).T
     profiles, filled = matrix @ by_group, (matrix != 0) @ by_group
     for rows in _row_batches(row_groups, column_groups):

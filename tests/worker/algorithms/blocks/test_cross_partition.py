@@ -224,6 +224,14 @@ def test_only_chi_square_sets_empty_items_aside():
     )
 
 
+@pytest.mark.parametrize("case", CASES[1:])
+def test_many_empty_items_equal_brute_force(case):
+    values = np.pad([[3, 0, 1], [1, 2, 0]], ((0, 5), (0, 0)))
+    least = min(loss(case, values, *both) for both in product(partitions(7, 2), partitions(3, 2)))
+    result = cross(table_of(values), (2, 2), **case)
+    assert loss(case, values, *groups_of(result)) == pytest.approx(least)
+
+
 def test_a_partition_by_label_holds_in_any_input_order():
     table = dune()
     given = {"by_label": {label: int(label) // 6 for label in table.column_labels}}
@@ -248,7 +256,7 @@ def test_time_limit_gives_a_valid_partition(params):
         (np.eye(3), {"criterion": "chi_square", "states": "values"}, "/params/states"),
         (np.arange(21).reshape(3, 7), {"states": "values"}, "/params/states"),
         (-np.eye(3, 5), {"row_groups": 2}, "/params/column_groups"),
-        (-np.eye(3), {"criterion": "chi_square"}, "/table/values/0/0"),
+        (-np.eye(3), {"criterion": "chi_square"}, "/table"),
     ],
 )
 def test_refusals_point_at_the_cause(values, params, pointer):

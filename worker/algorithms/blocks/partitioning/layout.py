@@ -8,11 +8,13 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.special import xlogy
 
+from worker.algorithms.arithmetic import sums_by
 from worker.algorithms.arrays import Floats, Ints, by_rows, membership
 from worker.algorithms.blocks.partitioning.descent import FEATURES_AT_ONCE
 from worker.algorithms.blocks.partitioning.plan import Counts, Fixed, with_spares
 from worker.algorithms.blocks.partitioning.state import Grouping, Scoring
 from worker.algorithms.criteria.blocks import state_layers
+from worker.algorithms.variables import variables_of_cells
 
 _LOG_TABLE_SIZE = 2**17
 # A group's running mass would lose an item lighter than this share of the table to rounding.
@@ -21,7 +23,7 @@ _ROUNDING = 1e-14
 
 
 class Weighted(NamedTuple):
-    """A table whose items have masses. The groups of a fixed side have become single items.
+    """A table whose items have masses. Merged items have become single ones.
 
     The criterion is `offset` + `factor` × worth, and no partition is worth more than `most_worth`.
     """
@@ -48,7 +50,30 @@ class Weighted(NamedTuple):
         return float(xlogy(totals, totals / size).sum())
 
 
-def weighted(matrix: csr_array, criterion: str, states: str, fixed: Fixed) -> Weighted:
+def merged_items(matrix: csr_array, fixed: Fixed, most: Sequence[int]) -> Fixed:
+    """Which items move as one: a fixed side's groups, and else the empty ones.
+
+    Some optimum has all empty items together, but for those needed to fill `most` groups.
+    """
+    merged = list(fixed)
+    for axis in (0, 1):
+        surplus = np.flatnonzero(matrix.count_nonzero(axis=1 - axis) == 0)[most[axis] :]
+        if fixed[axis] is None and len(surplus) > 1:
+            leaders = np.arange(matrix.shape[axis])
+            leaders[surplus] = surplus[0]
+            merged[axis] = np.unique(leaders, return_inverse=True)[1]
+    return merged[0], merged[1]
+
+
+def unmerged(rows: Ints, columns: Ints, merged: Fixed) -> tuple[Ints, Ints]:
+    """The groups of the table's own items, from those of the merged ones."""
+    return (
+        rows if merged[0] is None else rows[merged[0]],
+        columns if merged[1] is None else columns[merged[1]],
+    )
+
+
+def weighted(matrix: csr_array, criterion: str, states: str, merged: Fixed) -> Weighted:
     masses = [np.ones(items) for items in matrix.shape]
     if criterion == "entropy":
         table = Weighted(state_layers(matrix, states) or [matrix], masses, True, 0.0, -1.0, 0.0)
@@ -63,7 +88,7 @@ def weighted(matrix: csr_array, criterion: str, states: str, fixed: Fixed) -> We
         masses = [np.maximum(matrix.sum(axis=axis), _LEAST_MASS * total) for axis in (1, 0)]
         most = float(_inertias(matrix, *masses).sum())
         table = Weighted([matrix], masses, False, -total, total, most)
-    for axis, groups in enumerate(fixed):
+    for axis, groups in enumerate(merged):
         if groups is not None:
             merging = membership(groups)
             table.layers[:] = [
@@ -143,6 +168,5 @@ def set_groups(sides: list[Grouping], memory: Floats, groups: Sequence[Ints]) ->
 
 
 def _inertias(matrix: csr_array, row_masses: Floats, column_masses: Floats) -> Floats:
-    rows = np.repeat(np.arange(len(row_masses)), np.diff(matrix.indptr))
     terms = matrix.data**2 / column_masses[matrix.indices]
-    return np.bincount(rows, terms, len(row_masses)) / row_masses
+    return sums_by(variables_of_cells(matrix), terms, len(row_masses)) / row_masses
