@@ -7,8 +7,10 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array, diags_array, issparse
 
+from worker.algorithms.arithmetic import quotients
 from worker.algorithms.arrays import Floats, Floats2D
 from worker.algorithms.eigen import Product, inverse_near_one, leading_eigenpairs
+from worker.algorithms.variables import without_offsets
 
 # An eigenvalue this small beside the matrix's own scale is rounding error.
 NEGLIGIBLE = 1e-13
@@ -36,7 +38,7 @@ def correspondence_analysis(matrix: csr_array, axes: int = 1) -> Ordination:
     matrix = csr_array(matrix, dtype=np.float64)
     shares = matrix / (matrix.sum() or 1.0)
     row_roots, column_roots = np.sqrt(shares.sum(axis=1)), np.sqrt(shares.sum(axis=0))
-    row_scales, column_scales = _reciprocals(row_roots), _reciprocals(column_roots)
+    row_scales, column_scales = quotients(1.0, row_roots, 0.0), quotients(1.0, column_roots, 0.0)
     shares.data *= np.repeat(row_scales, np.diff(shares.indptr)) * column_scales[shares.indices]
     inertia = float(shares.data @ shares.data - 1)
     values, left, right = _singular_axes(
@@ -61,16 +63,16 @@ def principal_components(
     matrix = csr_array(matrix, dtype=np.float64)
     objects = matrix.shape[1]
     degrees = max(objects - 1, 1)
-    shifted = _without_offsets(matrix)
+    shifted = without_offsets(matrix)
     means = shifted.sum(axis=1) / objects
     variances = np.maximum(shifted.power(2).sum(axis=1) - objects * means**2, 0) / degrees
-    scales = _reciprocals(np.sqrt(variances)) if standardized else np.ones(len(means))
+    scales = quotients(1.0, np.sqrt(variances), 0.0) if standardized else np.ones(len(means))
     variances = variances * scales**2
     total = float(variances.sum())
     weighted = diags_array(scales / np.sqrt(degrees)) @ shifted
     centres = means * scales / np.sqrt(degrees)
     values, left, right = _singular_axes(weighted, centres, np.ones(objects), axes, total)
-    correlations = left * np.sqrt(values) * _reciprocals(np.sqrt(variances))[:, None]
+    correlations = left * np.sqrt(values) * quotients(1.0, np.sqrt(variances), 0.0)[:, None]
     return Ordination(values, total, correlations.clip(-1, 1), right * np.sqrt(values * degrees))
 
 
@@ -147,7 +149,7 @@ def _singular_axes(
         times, whole, rows, min(axes, rows), lambda: spread_out(matrix, row_part)
     )
     values, left = _padded(*found, axes, scale)
-    return values, left, across(left) * _reciprocals(np.sqrt(values))
+    return values, left, across(left) * quotients(1.0, np.sqrt(values), 0.0)
 
 
 def _padded(values: Floats, vectors: Floats2D, axes: int, scale: float) -> tuple[Floats, Floats2D]:
@@ -155,17 +157,3 @@ def _padded(values: Floats, vectors: Floats2D, axes: int, scale: float) -> tuple
     all_values, all_vectors = np.zeros(axes), np.zeros((len(vectors), axes))
     all_values[:real], all_vectors[:, :real] = values[:real], vectors[:, :real]
     return all_values, all_vectors
-
-
-def _without_offsets(matrix: csr_array) -> csr_array:
-    """Rows without zeros less their first value, so that large means don't swamp the variance."""
-    counts = np.diff(matrix.indptr)
-    full = counts == matrix.shape[1]
-    offsets = np.zeros(len(counts))
-    offsets[full] = matrix.data[matrix.indptr[:-1][full]]
-    shifted = matrix.data - np.repeat(offsets, counts)
-    return csr_array((shifted, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _reciprocals(values: Floats) -> Floats:
-    return np.divide(1, values, out=np.zeros(len(values)), where=values > 0)

@@ -7,9 +7,10 @@ columns at the positions i and j, counted from 1. Smaller is better.
 import numpy as np
 from scipy.sparse import csr_array
 
+from worker.algorithms.arithmetic import first_of_largest
 from worker.algorithms.arrays import Floats, Ints, positions
 from worker.algorithms.problem import COLUMNS, ROWS
-from worker.algorithms.solution import TIE_TOLERANCE, Criterion, Ranking
+from worker.algorithms.solution import Criterion, Ranking
 
 
 def psi(matrix: csr_array, row_order: Ints, column_order: Ints) -> float:
@@ -39,7 +40,7 @@ def best_reversal(matrix: csr_array, row_order: Ints, column_order: Ints) -> tup
     """The directions, 1 or −1, in which to read the two orders for the least psi."""
     directions = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
     values = np.array([psi(matrix, row_order[::a], column_order[::b]) for a, b in directions])
-    return directions[int(np.argmax(values <= values.min() + TIE_TOLERANCE * abs(values.min())))]
+    return directions[first_of_largest(-values)]
 
 
 def cell_terms(matrix: csr_array, row_order: Ints, column_order: Ints) -> Floats:
