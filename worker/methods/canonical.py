@@ -10,12 +10,19 @@ from worker.algorithms.arrays import Ints, Words, positions
 from worker.table import Table
 
 _DIGITS = re.compile(r"[0-9]+")
+_NUMBER_WIDTH = 20
 _REFINEMENT_BUDGET = 100_000_000
 
 
 def natural_key(label: str) -> tuple[str, str]:
     """Alphabetical, ignoring case, with p2 before p10."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), label.casefold()), label
+    if label.isascii() and label.isdigit():
+        return label.zfill(_NUMBER_WIDTH), label
+    return _DIGITS.sub(_padded, label.casefold()), label
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(_NUMBER_WIDTH)
 
 
 def canonical_orders(table: Table) -> tuple[Ints, Ints]:
@@ -41,7 +48,8 @@ def canonical_orders(table: Table) -> tuple[Ints, Ints]:
 
 
 def _by_label(labels: Sequence[str]) -> Ints:
-    return np.array(sorted(range(len(labels)), key=lambda i: natural_key(labels[i])), np.int64)
+    keys = list(map(natural_key, labels))
+    return np.array(sorted(range(len(labels)), key=keys.__getitem__), np.int64)
 
 
 def _by_colour(colours: Words) -> Ints:

@@ -27,6 +27,7 @@ _FIRST_NORMAL_PART, _FIRST_THOROUGH_PART = 1, sum(ROUNDS["normal"])
 EXACT_WORK = {0: 25_000_000, _FIRST_NORMAL_PART: 300_000_000, _FIRST_THOROUGH_PART: 4_000_000_000}
 # Beyond this, a part's work grows only slowly with the table.
 _AMPLE_WORK = 600_000_000
+_QUICK_WORK, _SMALL_TABLE_ITEMS = 6_000_000, 600
 _LEAST_THOROUGH_WORK = 80_000_000
 
 
@@ -61,9 +62,9 @@ class Plan:
         work = self.screen_work * min(max(sum(self.shape) ** 2 // 2, 1000), 16_000)
         work = min(work, int(_AMPLE_WORK**0.8 * work**0.2))
         if number < _FIRST_NORMAL_PART:
-            return min(
-                work // 2, max(6_000_000, min(150 * self.sweep_work, 250 * self.screen_work))
-            )
+            # A small table repays restarts; a large one is near its end after the first descents.
+            restarts = int(_QUICK_WORK * min(1, _SMALL_TABLE_ITEMS / sum(self.shape)))
+            return min(work // 2, max(restarts, min(110 * self.sweep_work, 250 * self.screen_work)))
         return work if number < _FIRST_THOROUGH_PART else max(3 * work, _LEAST_THOROUGH_WORK)
 
     def work(self, effort: Effort) -> int:
