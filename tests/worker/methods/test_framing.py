@@ -47,7 +47,7 @@ def test_symmetry_does_not_let_the_input_order_in(values):
 
 def test_labels_sort_as_people_sort_them():
     expected = ["2", "10", "abies", "Acer", "p2", "p10"]
-    assert sorted(reversed(expected), key=natural_key) == expected
+    assert sorted(["p10", "Acer", "10", "p2", "abies", "2"], key=natural_key) == expected
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)
