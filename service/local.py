@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import orjson
 
-from worker.settings import SetupError
+from worker.settings import SetupError, variable
 from worker.supervision import die_with_parent
 
 
@@ -59,7 +59,7 @@ class LocalService:
             for name, value in os.environ.items()
             if not name.startswith("VEGSORT_") or name == "VEGSORT_CACHE_DIR"
         }
-        return inherited | {f"VEGSORT_{k.upper()}": str(v) for k, v in self.settings.items()}
+        return inherited | {variable(name): str(value) for name, value in self.settings.items()}
 
     def stop(self) -> None:
         self.process.terminate()

@@ -30,11 +30,25 @@ def nearest_hint(name: str, valid: Iterable[str]) -> str:
     return f"Valid are: {', '.join(names)}." if names else "There are none."
 
 
+def is_whole(value: Any) -> bool:
+    return type(value) is int or (type(value) is float and value.is_integer())
+
+
+def as_list(value: Any) -> list[Any]:
+    """jsonlite may write a list of one as a bare value."""
+    return value if isinstance(value, list) else [value]
+
+
+def unboxed(value: Any) -> Any:
+    """jsonlite may write a single value as a list of one."""
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
 class Whole(fields.Integer):
     """Takes 2 and 2.0, but not 2.5, true or "2"."""
 
     def _validated(self, value: Any) -> int:
-        if type(value) is int or (type(value) is float and value.is_integer()):
+        if is_whole(value):
             return int(value)
         raise ValidationError(f"Must be a whole number, not {shown(value)}.")
 
@@ -99,17 +113,17 @@ class StrictSchema(Schema):
                 }
             )
         return {
-            name: _unboxed(self.load_fields[name], value)
+            name: _shaped_for(self.load_fields[name], value)
             for name, value in data.items()
             if value is not None and value != {}
         }
 
 
-def _unboxed(field: fields.Field, value: Any) -> Any:
+def _shaped_for(field: fields.Field, value: Any) -> Any:
     if isinstance(field, fields.List):
-        return value if isinstance(value, list) else [value]
+        return as_list(value)
     is_scalar = isinstance(field, fields.Number | fields.String | fields.Boolean)
-    return value[0] if is_scalar and isinstance(value, list) and len(value) == 1 else value
+    return unboxed(value) if is_scalar else value
 
 
 def load(schema: Schema, data: Any, pointer: str = "") -> dict[str, Any]:

@@ -14,7 +14,7 @@ MAX_HTML_SIDE = 20_000
 # Species × groups.
 MAX_SYNOPTIC_CELLS = 2_000_000
 MAX_PRINTED_SYNOPTIC_CELLS = 500_000
-# Permutations × (records + species × groups).
+# Permutations × (records + plots + species × groups).
 MAX_PERMUTATION_WORK = 2_000_000_000
 
 LONG_CSV = "table.csv?layout=long"

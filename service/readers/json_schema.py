@@ -8,7 +8,7 @@ from service.readers.checks import first_repeat
 from service.readers.options import ValueOptionsSchema
 from worker.limits import MAX_SIDE
 from worker.methods.fields import NAME_SCHEMA, as_name
-from worker.validation import StrictSchema, Whole, about, between, shown
+from worker.validation import StrictSchema, Whole, about, as_list, between, shown
 
 CELL = {"type": ["number", "string", "null"]}
 
@@ -24,7 +24,7 @@ class Bulk(fields.Field):
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         if isinstance(value, dict):
             raise ValidationError("Must be a list, not an object.")
-        return value if isinstance(value, list) else [value]
+        return as_list(value)
 
 
 class Labels(Bulk):
@@ -53,9 +53,9 @@ class HeaderData(fields.Field):
             raise ValidationError(f"Must be an object of lists, not {shown(value)}.")
         header_data = {}
         for name, entries in value.items():
-            entries = entries if isinstance(entries, list) else [entries]
+            texts = ["" if entry is None else entry for entry in as_list(entries)]
             try:
-                header_data[as_name(name)] = _names(["" if e is None else e for e in entries])
+                header_data[as_name(name)] = _names(texts)
             except ValidationError as error:
                 raise ValidationError({name[:100]: error.messages}) from None
         return header_data

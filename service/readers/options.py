@@ -9,7 +9,7 @@ from marshmallow import ValidationError, fields, validates_schema
 from service.readers.scales import SCALES
 from worker.methods.fields import NAME_SCHEMA, as_name
 from worker.table import KINDS
-from worker.validation import Choice, Flag, StrictSchema, Whole, about, between, shown
+from worker.validation import Choice, Flag, StrictSchema, Whole, about, between, shown, unboxed
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -44,7 +44,7 @@ class OwnCodes(fields.Field):
             )
         percents = {}
         for code, boxed in value.items():
-            percent = boxed[0] if isinstance(boxed, list) and len(boxed) == 1 else boxed
+            percent = unboxed(boxed)
             if type(percent) not in (int, float) or not 0 <= percent <= 100 or not code.strip():
                 raise ValidationError(
                     f"Each code needs a percent from 0 to 100; {shown(code)} has {shown(percent)}."

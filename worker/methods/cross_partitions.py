@@ -1,8 +1,9 @@
-"""What the entries that search for a cross-partition have in common."""
+"""What the entries that search for or score a cross-partition have in common."""
 
 from collections.abc import Sequence
 
 from worker.algorithms.blocks.partitioning.plan import SIDES, Plan, fixed_sides
+from worker.algorithms.criteria.blocks import MAX_STATES
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
 from worker.errors import TooLarge
 from worker.methods.method import Params
@@ -27,6 +28,14 @@ def require_counts_agree(problem: Problem) -> None:
                 "groups. Leave one of the two out.",
                 f"{side}_groups",
             )
+
+
+def require_few_states(problem: Problem, states: int) -> None:
+    if states > MAX_STATES:
+        raise problem.invalid(
+            f"entropy takes at most {MAX_STATES} distinct values, and this table has {states}.",
+            "states",
+        )
 
 
 def require_memory_for(problem: Problem, counts: Sequence[int], layers: int = 1) -> None:

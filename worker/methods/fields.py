@@ -9,10 +9,10 @@ from worker.algorithms.arrays import Ints
 from worker.algorithms.problem import GivenPartition, Items
 from worker.limits import MAX_LABEL_LENGTH
 from worker.methods.canonical import natural_key
-from worker.validation import Choice, Flag, Whole, about, between, shown
+from worker.methods.method import Params
+from worker.validation import Choice, Flag, Whole, about, as_list, between, shown, unboxed
 
 METRICS = ("bray_curtis", "euclidean", "jaccard", "sorensen", "manhattan", "chord")
-METRICS_OF_AMOUNTS = ("bray_curtis",)
 LINKAGES = ("average", "complete", "single", "ward")
 MAX_GROUPS = 1000
 
@@ -21,6 +21,10 @@ NAME_SCHEMA = {"type": ["string", "number"]}
 
 def metric_field(description: str = "The distance between objects of a data table.") -> Choice:
     return Choice(METRICS, load_default=METRICS[0], metadata=about(description))
+
+
+def metric_needs_amounts(params: Params) -> bool:
+    return bool(params["metric"] == "bray_curtis")
 
 
 def linkage_field() -> Choice:
@@ -34,8 +38,7 @@ def keep_order_field(description: str) -> Flag:
 
 def as_name(value: Any) -> str:
     """A label or group name as text: 3 and 3.0 are "3"."""
-    if isinstance(value, list) and len(value) == 1:
-        value = value[0]
+    value = unboxed(value)
     if isinstance(value, bool):
         return shown(value)
     if isinstance(value, int | float):
@@ -58,6 +61,13 @@ def indices_of_labels(labels: list[str], items: Items) -> Ints:
     return np.array([index_of[label] for label in labels], np.int64)
 
 
+def items_at(indices: Ints, side: Items) -> Ints:
+    """The problem's items at these places of the user's table; −1 for those set aside."""
+    item_of = np.full(side.count, -1, np.int64)
+    item_of[side.kept] = np.arange(len(side.kept))
+    return item_of[indices]
+
+
 class TableBound:
     """A field that is checked against the table, and reaches the solver in the problem's terms."""
 
@@ -69,8 +79,8 @@ class TableBound:
 class GroupCount(TableBound, Whole):
     """A number of groups, which each of these sides must be able to fill."""
 
-    def __init__(self, *axes: int, least: int = 1, most: int = MAX_GROUPS, **kwargs: Any) -> None:
-        super().__init__(validate=between(least, most), **kwargs)
+    def __init__(self, *axes: int, least: int = 1, **kwargs: Any) -> None:
+        super().__init__(validate=between(least, MAX_GROUPS), **kwargs)
         self.axes = axes
 
     def bind(self, value: int, items: tuple[Items, Items]) -> int:
@@ -99,7 +109,7 @@ class Partition(TableBound, fields.Field):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(value, dict):
-            value = value if isinstance(value, list) else [value]
+            value = as_list(value)
             _group_names(value)
             return value
         if set(value) == {"job"}:
@@ -145,7 +155,7 @@ class ItemList(TableBound, fields.Field):
         self.axis = axis
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> list[Any]:
-        entries = value if isinstance(value, list) else [value]
+        entries = as_list(value)
         for place, entry in enumerate(entries):
             if type(entry) not in (str, int, float):
                 raise ValidationError({place: [f"Not an index or a label: {shown(entry)}."]})
@@ -162,9 +172,8 @@ class ItemList(TableBound, fields.Field):
             raise ValidationError(f"Lists {side.name_in_table(repeated[0])} more than once.")
         if self.complete:
             _require_all(indices, side, "is missing")
-        item_of = np.full(side.count, -1, np.int64)
-        item_of[side.kept] = np.arange(len(side.kept))
-        return item_of[indices][item_of[indices] >= 0]
+        listed = items_at(indices, side)
+        return listed[listed >= 0]
 
 
 class Order(ItemList):

@@ -9,9 +9,9 @@ from worker.algorithms.arrays import Ints
 from worker.algorithms.given_tree import GivenTree
 from worker.algorithms.problem import OBJECTS, Items
 from worker.errors import TooLarge
-from worker.methods.fields import NAME_SCHEMA, TableBound
+from worker.methods.fields import NAME_SCHEMA, TableBound, items_at
 from worker.methods.tree_formats import WrittenTree, read_hclust, read_newick
-from worker.validation import about, shown
+from worker.validation import about, shown, unboxed
 
 MAX_TIPS = 100_000
 MAX_NEWICK_LENGTH = 10_000_000
@@ -38,8 +38,7 @@ class TreeField(TableBound, fields.Field):
         super().__init__(load_default=None, metadata=metadata)
 
     def _deserialize(self, value: Any, attr: str | None, *args: Any, **kwargs: Any) -> Any:
-        if isinstance(value, list) and len(value) == 1:
-            value = value[0]
+        value = unboxed(value)
         if not isinstance(value, str | dict):
             raise ValidationError(
                 f"Must be Newick text, or an object with merge and height, not {shown(value)}."
@@ -64,9 +63,7 @@ class TreeField(TableBound, fields.Field):
             raise ValidationError(f"The {twice} is at more than one tip of the tree.")
         if len(missing := np.sort(side.kept[tips_of[side.kept] == 0])):
             raise ValidationError(f"The tree has no tip for {side.listing(missing)}.")
-        item_of = np.full(side.count, -1, np.int64)
-        item_of[side.kept] = np.arange(len(side.kept))
-        return written.tree.pruned(item_of[indices].tolist())
+        return written.tree.pruned(items_at(indices, side).tolist())
 
 
 def _sizes(value: str | dict[str, Any]) -> dict[str, tuple[int, int]]:

@@ -9,7 +9,7 @@ from newick import NewickString, TokenType
 
 from worker.algorithms.given_tree import GivenTree
 from worker.methods.fields import as_name
-from worker.validation import nearest_hint, shown
+from worker.validation import as_list, is_whole, nearest_hint, shown
 
 HCLUST_PARTS = ("merge", "height", "labels", "indices", "order", "method", "call", "dist.method")
 _WORDS = (TokenType.WORD, TokenType.QWORD)
@@ -128,7 +128,7 @@ def read_hclust(parts: dict[str, Any]) -> WrittenTree:
     merge = parts.get("merge")
     if not isinstance(merge, list):
         raise ValidationError(f"merge must be a list of pairs, not {shown(merge)}.")
-    if len(merge) == 2 and all(map(_is_whole, merge)):
+    if len(merge) == 2 and all(map(is_whole, merge)):
         merge = [merge]
     tips = len(merge) + 1
     heights = _listed(parts, "height", tips - 1) or list(range(1, tips))
@@ -137,7 +137,7 @@ def read_hclust(parts: dict[str, Any]) -> WrittenTree:
             raise ValidationError(f"height must hold numbers, not {shown(height)}.")
     labels, indices = _listed(parts, "labels", tips), _listed(parts, "indices", tips)
     for index in indices or ():
-        if not _is_whole(index):
+        if not is_whole(index):
             raise ValidationError(f"indices must hold whole numbers, not {shown(index)}.")
     return WrittenTree(
         GivenTree(tips, _merged_nodes(merge), [float(height) for height in heights]),
@@ -150,7 +150,7 @@ def _merged_nodes(merge: list[Any]) -> list[list[int]]:
     tips = len(merge) + 1
     used = set()
     for row, pair in enumerate(merge, 1):
-        if not (isinstance(pair, list) and len(pair) == 2 and all(map(_is_whole, pair))):
+        if not (isinstance(pair, list) and len(pair) == 2 and all(map(is_whole, pair))):
             raise ValidationError(f"Row {row} of merge must be a pair of whole numbers.")
         for node in pair:
             if not -tips <= node < row or node == 0:
@@ -165,15 +165,11 @@ def _merged_nodes(merge: list[Any]) -> list[list[int]]:
 
 
 def _listed(parts: dict[str, Any], part: str, count: int) -> list[Any] | None:
-    """jsonlite writes NULL as {}, and a vector of one as a bare value."""
+    """jsonlite writes NULL as {}."""
     value = parts.get(part)
     if value in (None, {}, []):
         return None
-    values = value if isinstance(value, list) else [value]
+    values = as_list(value)
     if len(values) != count:
         raise ValidationError(f"{part} has {len(values)} entries, but merge calls for {count}.")
     return values
-
-
-def _is_whole(value: Any) -> bool:
-    return type(value) is int or (type(value) is float and value.is_integer())

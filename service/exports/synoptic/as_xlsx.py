@@ -45,7 +45,10 @@ def render(table: Table, result: dict[str, Any], options: dict[str, Any]) -> byt
         [
             name,
             int(synopsis.sizes[group]),
-            *("; ".join(synopsis.labels[r] for r in synopsis.members(x, group)) for x in ROLES),
+            *(
+                "; ".join(synopsis.labels[row] for row in synopsis.members(role, group))
+                for role in ROLES
+            ),
         ]
         for group, name in enumerate(synopsis.group_names)
     ]

@@ -23,7 +23,8 @@ def missing_for(criterion: str, problem: Problem) -> str | None:
     """What the submission would have to hold for this criterion to have a meaning."""
     rows, columns = given_partition(problem, ROWS), given_partition(problem, COLUMNS)
     if criterion in OF_PAIRS:
-        return "a partition of the objects" if criterion == OF_PAIRS[-1] and not columns else None
+        lacks_groups = criterion == "within_distance" and not columns
+        return "a partition of the objects" if lacks_groups else None
     if problem.kind != "data":
         return f"a table of data, not of {problem.kind}"
     if criterion not in (*OF_BLOCKS, *OF_DIAGONAL_BLOCKS):

@@ -5,11 +5,11 @@ from worker.methods.pair_costs import seconds_for_distances
 from worker.validation import StrictSchema
 
 
-class Params(StrictSchema):
+class BondEnergyParams(StrictSchema):
     pass
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     steps_each = sum(part.work for part in parts_of(bond_plan(sum(problem.shape), problem.effort)))
     return sum(
         seconds_for_distances(problem, axis) + 1.5e-8 * count**2 + 7e-7 * steps_each * count
@@ -21,8 +21,8 @@ METHOD = Method(
     name="bond_energy",
     family="seriation",
     summary="Orders rows and columns so that large values lie next to each other, in clumps.",
-    params=Params,
+    params=BondEnergyParams,
     solver="worker.algorithms.seriation.bond_seriation:BondEnergy",
-    seconds=seconds,
+    seconds=_seconds,
     limits=[SizeLimit("rows_or_columns", 12_000, "diagonal_seriation")],
 )

@@ -5,7 +5,7 @@ from worker.methods.method import Method, SizeLimit
 from worker.validation import StrictSchema, about
 
 
-class Params(StrictSchema):
+class CentroidEffectParams(StrictSchema):
     groups = GroupCount(
         ROWS,
         COLUMNS,
@@ -17,7 +17,7 @@ class Params(StrictSchema):
     )
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     lines = sum(problem.shape)
     return 7e-5 * lines + 4e-8 * lines**2
 
@@ -26,9 +26,9 @@ METHOD = Method(
     name="centroid_effect",
     family="free_blocks",
     summary="Fuses rows and columns into joint clusters that stay as full as possible.",
-    params=Params,
+    params=CentroidEffectParams,
     solver="worker.algorithms.blocks.centroid_effect:centroid_effect",
-    seconds=seconds,
+    seconds=_seconds,
     sets_aside_empty=lambda _: (ROWS, COLUMNS),
     limits=[SizeLimit("rows_or_columns", 5_000, "block_seriation")],
     examples=[{}, {"groups": 2}, {"groups": 1}],

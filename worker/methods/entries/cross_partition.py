@@ -10,10 +10,11 @@ from worker.algorithms.blocks.partitioning.plan import (
     fixed_sides,
     given_counts,
 )
-from worker.algorithms.criteria.blocks import MAX_STATES, SENSES, STATES, count_states
+from worker.algorithms.criteria.blocks import SENSES, STATES, count_states
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
 from worker.methods.cross_partitions import (
     require_counts_agree,
+    require_few_states,
     require_memory_for,
     sides_without_place_for_empty,
 )
@@ -71,11 +72,8 @@ def _check(problem: Problem) -> None:
         raise problem.invalid(
             f"Applies to the criterion entropy only, not to {params['criterion']}.", "states"
         )
-    if (states := _layers(problem)) > MAX_STATES:
-        raise problem.invalid(
-            f"entropy takes at most {MAX_STATES} distinct values, and this table has {states}.",
-            "states",
-        )
+    states = _layers(problem)
+    require_few_states(problem, states)
     counts = given_counts(problem)
     if None in counts and (lowest := problem.matrix.data.min(initial=0)) < 0:
         raise problem.invalid(

@@ -1,13 +1,14 @@
 from worker.algorithms.problem import OBJECTS, Problem
 from worker.algorithms.seriation.plans import flip_plan, parts_of
-from worker.methods.fields import METRICS_OF_AMOUNTS, linkage_field, metric_field
+from worker.methods.fields import linkage_field, metric_field, metric_needs_amounts
 from worker.methods.method import Method, SizeLimit, always
 from worker.methods.pair_costs import MOST_LEAVES, seconds_for_leaf_order, seconds_for_tree
 from worker.methods.tree_field import TreeField
+from worker.table import KINDS
 from worker.validation import Choice, StrictSchema, about
 
 
-class Params(StrictSchema):
+class DendrogramSeriationParams(StrictSchema):
     criterion = Choice(
         ["linear", "path_length"],
         load_default="linear",
@@ -21,7 +22,7 @@ class Params(StrictSchema):
     tree = TreeField("A tree of the objects, in Newick or as R's hclust, in place of clustering.")
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     count = problem.shape[OBJECTS]
     if problem.params["criterion"] == "path_length":
         return seconds_for_tree(problem, OBJECTS) + seconds_for_leaf_order(count)
@@ -33,12 +34,12 @@ METHOD = Method(
     name="dendrogram_seriation",
     family="seriation",
     summary="Turns the branches of a dendrogram so that its objects follow the best order.",
-    params=Params,
+    params=DendrogramSeriationParams,
     solver="worker.algorithms.seriation.dendrogram_seriation:DendrogramSeriation",
-    seconds=seconds,
-    kinds=("data", "distances", "similarities"),
+    seconds=_seconds,
+    kinds=KINDS,
     needs_variables_in=always,
-    needs_amounts=lambda params: params["metric"] in METRICS_OF_AMOUNTS,
+    needs_amounts=metric_needs_amounts,
     limits=[SizeLimit("objects", MOST_LEAVES, "distance_seriation")],
     examples=[
         {},

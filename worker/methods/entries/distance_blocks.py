@@ -2,13 +2,14 @@ from worker.algorithms.blocks.distance_blocks_plan import work_by_round
 from worker.algorithms.blocks.usual_count import DEFAULT_BLOCKS
 from worker.algorithms.criteria.applicability import MAX_PAIRED_OBJECTS
 from worker.algorithms.problem import OBJECTS, Problem
-from worker.methods.fields import METRICS_OF_AMOUNTS, GroupCount, metric_field
+from worker.methods.fields import GroupCount, metric_field, metric_needs_amounts
 from worker.methods.method import Method, SizeLimit, always
 from worker.methods.pair_costs import seconds_for_distances
+from worker.table import KINDS
 from worker.validation import StrictSchema, about
 
 
-class Params(StrictSchema):
+class DistanceBlocksParams(StrictSchema):
     groups = GroupCount(
         OBJECTS,
         load_default=None,
@@ -19,7 +20,7 @@ class Params(StrictSchema):
     metric = metric_field()
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     return 3 * seconds_for_distances(problem, OBJECTS) + 6e-10 * sum(
         map(sum, work_by_round(problem))
     )
@@ -29,12 +30,12 @@ METHOD = Method(
     name="distance_blocks",
     family="diagonal_blocks",
     summary="Groups similar objects into blocks on the diagonal of their distance matrix.",
-    params=Params,
+    params=DistanceBlocksParams,
     solver="worker.algorithms.blocks.distance_blocks:DistanceBlocks",
-    seconds=seconds,
-    kinds=("data", "distances", "similarities"),
+    seconds=_seconds,
+    kinds=KINDS,
     needs_variables_in=always,
-    needs_amounts=lambda params: params["metric"] in METRICS_OF_AMOUNTS,
+    needs_amounts=metric_needs_amounts,
     limits=[SizeLimit("objects", MAX_PAIRED_OBJECTS, "block_seriation")],
     examples=[{}, {"groups": 6, "metric": "euclidean"}, {"groups": 1}],
 )

@@ -7,12 +7,14 @@ from worker.algorithms.criteria.applicability import (
     missing_for,
     obstacle_to,
 )
-from worker.algorithms.criteria.blocks import MAX_STATES, STATES, count_states
+from worker.algorithms.criteria.blocks import STATES, count_states
 from worker.algorithms.problem import COLUMNS, OBJECTS, ROWS, Problem
 from worker.errors import TooLarge
+from worker.methods.cross_partitions import require_few_states
 from worker.methods.fields import Order, Partition, metric_field
 from worker.methods.method import Method, SizeLimit, always
 from worker.methods.pair_costs import seconds_for_distances
+from worker.table import KINDS
 from worker.validation import Choice, StrictSchema, about
 
 
@@ -44,12 +46,8 @@ def _check(problem: Problem) -> None:
     name = params["criterion"]
     if name and (needed := missing_for(name, problem) or obstacle_to(name, problem)):
         raise problem.invalid(f"{name} needs {needed}.", "criterion")
-    counts_values = params["states"] == "values" and not missing_for("entropy", problem)
-    if counts_values and (states := count_states(problem.matrix)) > MAX_STATES:
-        raise problem.invalid(
-            f"entropy takes at most {MAX_STATES} distinct values, and this table has {states}.",
-            "states",
-        )
+    if params["states"] == "values" and not missing_for("entropy", problem):
+        require_few_states(problem, count_states(problem.matrix))
 
 
 def _check_square_fits(problem: Problem) -> None:
@@ -93,7 +91,7 @@ METHOD = Method(
     params=EvaluateParams,
     solver="worker.algorithms.evaluation:evaluate",
     seconds=_seconds,
-    kinds=("data", "distances", "similarities"),
+    kinds=KINDS,
     needs_variables_in=lambda params: params["criterion"] in OF_PAIRS,
     heeds_variables_in=True,
     keeps_order=always,

@@ -1,11 +1,11 @@
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
-from worker.methods.fields import METRICS_OF_AMOUNTS, keep_order_field, metric_field
+from worker.methods.fields import keep_order_field, metric_field, metric_needs_amounts
 from worker.methods.method import Method, SizeLimit
 from worker.methods.pair_costs import seconds_for_distances
 from worker.validation import Real, StrictSchema, about, between
 
 
-class Params(StrictSchema):
+class LeaderBlocksParams(StrictSchema):
     threshold = Real(
         load_default=0.8,
         validate=between(0),
@@ -15,7 +15,7 @@ class Params(StrictSchema):
     keep_order = keep_order_field("Take rows and columns as sent, not by falling totals.")
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     pairs = seconds_for_distances(problem, ROWS) + seconds_for_distances(problem, COLUMNS)
     return pairs + 8e-5 * sum(problem.shape)
 
@@ -24,10 +24,10 @@ METHOD = Method(
     name="leader_blocks",
     family="free_blocks",
     summary="Gathers rows and columns around leaders in one pass; a threshold sets how many.",
-    params=Params,
+    params=LeaderBlocksParams,
     solver="worker.algorithms.blocks.leader_blocks:leader_blocks",
-    seconds=seconds,
-    needs_amounts=lambda params: params["metric"] in METRICS_OF_AMOUNTS,
+    seconds=_seconds,
+    needs_amounts=metric_needs_amounts,
     limits=[SizeLimit("rows_or_columns", 30_000, "cross_partition")],
     examples=[{}, {"metric": "euclidean", "threshold": 12, "keep_order": True}],
 )

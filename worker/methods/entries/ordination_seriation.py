@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 from worker.algorithms.problem import OBJECTS, VARIABLES, Problem
-from worker.methods.fields import METRICS_OF_AMOUNTS, metric_field
+from worker.methods.fields import metric_field, metric_needs_amounts
 from worker.methods.method import Method, Params, SizeLimit
 from worker.methods.requirements import check_size
+from worker.table import KINDS
 from worker.validation import Choice, StrictSchema, about
 
 OF_DATA = ("ca", "pca", "standardized_pca")
@@ -31,7 +32,7 @@ def _needs_all_pairs(params: Params) -> bool:
 
 
 def _needs_amounts(params: Params) -> bool:
-    return _is_ca(params) or (_needs_all_pairs(params) and params["metric"] in METRICS_OF_AMOUNTS)
+    return _is_ca(params) or (_needs_all_pairs(params) and metric_needs_amounts(params))
 
 
 def _sets_aside_empty(params: Params) -> tuple[int, ...]:
@@ -64,7 +65,7 @@ METHOD = Method(
     params=OrdinationSeriationParams,
     solver="worker.algorithms.seriation.ordination_seriation:ordination_seriation",
     seconds=_seconds,
-    kinds=("data", "distances", "similarities"),
+    kinds=KINDS,
     needs_variables_in=lambda params: not _is_ca(params),
     needs_amounts=_needs_amounts,
     sets_aside_empty=_sets_aside_empty,

@@ -13,7 +13,7 @@ MAX_STATES_TIMES_OBJECTS = 2_000_000_000
 DUNE_TREE = "((((1,2),(3,4)),(5,6,7,10)),((8,9,12,13),(11,(17,(18,19)))),(14,15,16,20));"
 
 
-class Params(StrictSchema):
+class RankByCladogramParams(StrictSchema):
     tree = TreeField("The cladogram over the objects, as Newick or R's hclust; it is required.")
     measure = Choice(
         MEASURES, load_default=MEASURES[0], metadata=about("The index of a character's fit.")
@@ -42,7 +42,7 @@ METHOD = Method(
     name="rank_by_cladogram",
     family="ranking",
     summary="Ranks characters by how few changes they need on a given tree.",
-    params=Params,
+    params=RankByCladogramParams,
     solver="worker.algorithms.ranking.by_cladogram:solve",
     seconds=lambda problem: float(3e-5 * problem.shape[OBJECTS] + 6e-8 * np.prod(problem.shape)),
     needs_variables_in=always,

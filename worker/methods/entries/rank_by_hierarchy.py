@@ -8,16 +8,16 @@ from worker.errors import TooLarge
 from worker.methods import group_measures
 from worker.methods.fields import (
     MAX_GROUPS,
-    METRICS_OF_AMOUNTS,
     GroupCount,
     TableBound,
     linkage_field,
     metric_field,
+    metric_needs_amounts,
 )
 from worker.methods.method import Method, SizeLimit, always
 from worker.methods.pair_costs import seconds_for_tree
 from worker.methods.tree_field import TreeField
-from worker.validation import StrictSchema, Whole, about, between
+from worker.validation import StrictSchema, Whole, about, as_list, between
 
 MAX_LEVELS = 100
 MAX_GROUPS_IN_A_CUT = 2000
@@ -32,7 +32,7 @@ class Levels(TableBound, fields.Field):
     _groups = GroupCount(OBJECTS, least=2)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int | list[int]:
-        values = value if isinstance(value, list) else [value]
+        values = as_list(value)
         if not 1 <= len(values) <= MAX_LEVELS:
             raise ValidationError(f"Must list 1 to {MAX_LEVELS} levels, not {len(values)}.")
         if len(values) == 1:
@@ -44,7 +44,7 @@ class Levels(TableBound, fields.Field):
         return value
 
 
-class Params(StrictSchema):
+class RankByHierarchyParams(StrictSchema):
     measure = group_measures.measure_field()
     tree = TreeField("A tree over the objects, as Newick or R's hclust; without it one is built.")
     levels = Levels(
@@ -93,12 +93,12 @@ METHOD = Method(
     name="rank_by_hierarchy",
     family="ranking",
     summary="Ranks the variables by how well they separate the groups at each level of a tree.",
-    params=Params,
+    params=RankByHierarchyParams,
     solver="worker.algorithms.ranking.by_hierarchy:solve",
     seconds=_seconds,
     needs_variables_in=always,
     needs_amounts=lambda params: (
-        params["metric"] in METRICS_OF_AMOUNTS
+        metric_needs_amounts(params)
         and (params["tree"] is None or group_measures.ranks_pairs(params))
     ),
     limits=[

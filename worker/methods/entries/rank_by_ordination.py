@@ -18,7 +18,7 @@ CANONICAL = {"canonical_correlation": "second_set", "discriminant": "partition"}
 MAX_AXES_TIMES_ITEMS = 50_000_000
 
 
-class Params(StrictSchema):
+class RankByOrdinationParams(StrictSchema):
     ordination = Choice(
         ORDINATIONS, load_default=ORDINATIONS[0], metadata=about("The ordination to rank by.")
     )
@@ -76,7 +76,7 @@ METHOD = Method(
     name="rank_by_ordination",
     family="ranking",
     summary="Ranks the variables by how much of each the first axes of an ordination show.",
-    params=Params,
+    params=RankByOrdinationParams,
     solver="worker.algorithms.ranking.by_ordination:solve",
     seconds=_seconds,
     needs_variables_in=always,

@@ -11,7 +11,7 @@ from worker.algorithms.ranking.k_means_plan import (
 )
 from worker.errors import TooLarge
 from worker.methods import group_measures
-from worker.methods.fields import METRICS, METRICS_OF_AMOUNTS, GroupCount, Partition, metric_field
+from worker.methods.fields import METRICS, GroupCount, Partition, metric_field, metric_needs_amounts
 from worker.methods.membership_field import Memberships
 from worker.methods.method import Method, always
 from worker.methods.stored_cells import require_few_cells
@@ -24,7 +24,7 @@ MAX_GROUPS_TIMES_ITEMS = 30_000_000
 SWEEPS_PER_START, SWEEPS_OF_K_MEANS, SWEEPS_OF_C_MEANS = 30, 100, 150
 
 
-class Params(StrictSchema):
+class RankByPartitionParams(StrictSchema):
     measure = group_measures.measure_field()
     partition = Partition(OBJECTS, "The group of each object.")
     memberships = Memberships("Each object's shares in fuzzy groups, in place of a partition.")
@@ -99,12 +99,12 @@ METHOD = Method(
     name="rank_by_partition",
     family="ranking",
     summary="Ranks the variables by how well they separate groups of objects, given or found.",
-    params=Params,
+    params=RankByPartitionParams,
     solver="worker.algorithms.ranking.by_partition:solve",
     seconds=_seconds,
     needs_variables_in=always,
     needs_amounts=lambda params: (
-        group_measures.ranks_pairs(params) and params["metric"] in METRICS_OF_AMOUNTS
+        group_measures.ranks_pairs(params) and metric_needs_amounts(params)
     ),
     limits=group_measures.PAIR_LIMITS,
     check=_check,

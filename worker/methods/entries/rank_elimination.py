@@ -7,7 +7,7 @@ BY_RESIDUALS = ("covariance", "cross_product", "correlation")
 MEASURES = (*BY_RESIDUALS, "mutual_information", "chi_square", "eident")
 
 
-class Params(StrictSchema):
+class RankEliminationParams(StrictSchema):
     measure = Choice(
         MEASURES,
         load_default=MEASURES[0],
@@ -30,7 +30,7 @@ METHOD = Method(
     name="rank_elimination",
     family="ranking",
     summary="Ranks the variables by what each adds to those before it, ahead of an ordination.",
-    params=Params,
+    params=RankEliminationParams,
     solver="worker.algorithms.ranking.elimination:solve",
     seconds=_seconds,
     needs_variables_in=always,

@@ -16,7 +16,7 @@ MEASURES = (
 WITHOUT_PAIRS = ("variance", "eident")
 
 
-class Params(StrictSchema):
+class RankSimpleParams(StrictSchema):
     measure = Choice(
         MEASURES, load_default=MEASURES[0], metadata=about("What each variable is scored by.")
     )
@@ -48,7 +48,7 @@ METHOD = Method(
     name="rank_simple",
     family="ranking",
     summary="Scores each variable once by how much it carries, ahead of a classification.",
-    params=Params,
+    params=RankSimpleParams,
     solver="worker.algorithms.ranking.simple:solve",
     seconds=_seconds,
     needs_variables_in=always,

@@ -3,7 +3,7 @@ from worker.methods.method import Method, SizeLimit, always
 from worker.validation import Real, StrictSchema, Whole, about, between
 
 
-class Params(StrictSchema):
+class ThresholdBlocksParams(StrictSchema):
     threshold = Real(
         load_default=0.6,
         validate=between(0, 1, min_inclusive=False),
@@ -19,7 +19,7 @@ class Params(StrictSchema):
     )
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     peelings = problem.shape[VARIABLES] / (2 + problem.params["min_size"])
     return peelings * (3e-4 + 5e-9 * problem.matrix.nnz + 5e-8 * problem.shape[OBJECTS])
 
@@ -28,9 +28,9 @@ METHOD = Method(
     name="threshold_blocks",
     family="free_blocks",
     summary="Finds species groups and their plots, filled to a threshold; plots may be shared.",
-    params=Params,
+    params=ThresholdBlocksParams,
     solver="worker.algorithms.blocks.threshold_blocks:threshold_blocks",
-    seconds=seconds,
+    seconds=_seconds,
     needs_variables_in=always,
     limits=[
         SizeLimit("cells", 500_000_000, "block_seriation"),

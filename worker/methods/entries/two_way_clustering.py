@@ -1,5 +1,5 @@
 from worker.algorithms.problem import COLUMNS, ROWS, Problem
-from worker.methods.fields import METRICS_OF_AMOUNTS, GroupCount, linkage_field, metric_field
+from worker.methods.fields import GroupCount, linkage_field, metric_field, metric_needs_amounts
 from worker.methods.method import Method, SizeLimit
 from worker.methods.pair_costs import MOST_LEAVES, seconds_for_leaf_order, seconds_for_tree
 from worker.validation import StrictSchema, about
@@ -10,14 +10,14 @@ def _count_field(axis: int, side: str) -> GroupCount:
     return GroupCount(axis, load_default=None, metadata=about(description))
 
 
-class Params(StrictSchema):
+class TwoWayClusteringParams(StrictSchema):
     row_groups = _count_field(ROWS, "rows")
     column_groups = _count_field(COLUMNS, "columns")
     metric = metric_field("The distance between two rows, and between two columns.")
     linkage = linkage_field()
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     return sum(
         seconds_for_tree(problem, axis) + seconds_for_leaf_order(count)
         for axis, count in enumerate(problem.shape)
@@ -28,10 +28,10 @@ METHOD = Method(
     name="two_way_clustering",
     family="partitions",
     summary="Clusters the rows and the columns apart, and orders the table by both dendrograms.",
-    params=Params,
+    params=TwoWayClusteringParams,
     solver="worker.algorithms.blocks.two_way_clustering:two_way_clustering",
-    seconds=seconds,
-    needs_amounts=lambda params: params["metric"] in METRICS_OF_AMOUNTS,
+    seconds=_seconds,
+    needs_amounts=metric_needs_amounts,
     limits=[SizeLimit("rows_or_columns", MOST_LEAVES, "cross_partition")],
     examples=[{}, {"row_groups": 4, "column_groups": 3, "metric": "euclidean", "linkage": "ward"}],
 )

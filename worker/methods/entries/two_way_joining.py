@@ -7,7 +7,7 @@ from worker.validation import Real, StrictSchema, about, between
 MAX_FILLED_CELLS = 600_000
 
 
-class Params(StrictSchema):
+class TwoWayJoiningParams(StrictSchema):
     threshold = Real(
         load_default=None,
         validate=between(0),
@@ -17,11 +17,11 @@ class Params(StrictSchema):
     )
 
 
-def check(problem: Problem) -> None:
+def _check(problem: Problem) -> None:
     require_few_cells(problem, "two_way_joining", "cross_partition", MAX_FILLED_CELLS)
 
 
-def seconds(problem: Problem) -> float:
+def _seconds(problem: Problem) -> float:
     lines = sum(problem.shape)
     return 1e-10 * lines**3 + 1e-4 * lines + 2e-5 * problem.matrix.nnz
 
@@ -30,10 +30,10 @@ METHOD = Method(
     name="two_way_joining",
     family="free_blocks",
     summary="Joins the closest rows or columns step by step, into many homogeneous blocks.",
-    params=Params,
+    params=TwoWayJoiningParams,
     solver="worker.algorithms.blocks.two_way_joining:two_way_joining",
-    seconds=seconds,
+    seconds=_seconds,
     limits=[SizeLimit("rows_or_columns", 5_000, "cross_partition")],
-    check=check,
+    check=_check,
     examples=[{}, {"threshold": 2}],
 )
