@@ -1,6 +1,5 @@
 """The orders of rows and columns with the least psi (Podani 1994), by iterated annealing."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,25 +14,24 @@ from worker.algorithms.search import Candidate, Search, search_whole
 from worker.algorithms.seriation.axis_order import order_by_axis
 from worker.algorithms.seriation.diagonal_blocks import as_weights
 from worker.algorithms.seriation.psi_annealing import Annealer, Arrangement, scored
-from worker.algorithms.seriation.psi_assignment import can_enumerate, proven_best, reassigned
-from worker.algorithms.seriation.psi_effort import ROUNDS, Start, sweeps_allowed, work_per_sweep
-from worker.algorithms.seriation.psi_trials import opening, refinement, restart, variation
+from worker.algorithms.seriation.psi_assignment import can_enumerate, proven_best
+from worker.algorithms.seriation.psi_effort import (
+    ROUNDS,
+    USUAL_PARTS,
+    has_time_to_spare,
+    sweeps_allowed,
+)
+from worker.algorithms.seriation.psi_evolution import evolved
 from worker.algorithms.solution import Side, Solution
 
-SHORTEST_TRIAL = 100
-# A fresh part begins with trials from random orders, and every part ends by refining its best.
-RESTART_SHARES = {"afresh": 0.25, "best": 0.0}
-REFINEMENT_SHARES = {"afresh": 0.3, "best": 0.6}
-# At first the search goes on from a trial that is worse by about this share, and later from none.
-TOLERANCE = 0.001
-# Exact assignments seldom gain a larger share than this.
-WORTH_POLISHING = 0.0003
+# At normal effort, the last rounds are run only if the first parts differ by more than this share.
+AGREEMENT = 0.0005
 
 
 class DiagonalSeriation(Search):
     """Each part anneals many times and keeps its best arrangement.
 
-    It starts from the order of correspondence analysis, or from the earlier rounds' best.
+    It starts from the order of correspondence analysis, or from the earlier rounds' results.
     """
 
     sense = "min"
@@ -52,11 +50,20 @@ class DiagonalSeriation(Search):
         if can_enumerate(matrix):
             return _candidate(proven_best(matrix), proven=True)
         plan = [plan for plan in ROUNDS[self.problem.effort] for _ in range(plan.parts)][number]
-        best = self._by_first_axis if plan.start == "afresh" else _arrangement(self.best(earlier))
+        afresh = plan.start == "afresh"
+        starts = [self._by_first_axis] if afresh else [_arrangement(part) for part in earlier]
         sweeps = sweeps_allowed(matrix, plan.allowance)
-        best = self._iterate(best, sweeps, plan.start, generator, control)
-        best = self._polished(best, sweeps // 10, control)
+        best = evolved(self._annealer, starts, afresh, sweeps, generator, control)
         return _candidate(best, proven=best.value == 0)
+
+    def settled(self, done: Sequence[Candidate]) -> bool:
+        if self.problem.effort == "normal" and len(done) == USUAL_PARTS:
+            # The first part is the short one of quick effort.
+            values = [part.value for part in done[1:]]
+            agree = max(values) <= min(values) * (1 + AGREEMENT)
+            if agree or not has_time_to_spare(self.problem.matrix):
+                return True
+        return super().settled(done)
 
     def finish(self, best: Candidate) -> Solution:
         matrix, rows, columns = self.problem.matrix, best.arrays["rows"], best.arrays["columns"]
@@ -75,45 +82,6 @@ class DiagonalSeriation(Search):
     def _by_first_axis(self) -> Arrangement:
         axis = order_by_axis(self.problem.matrix, correspondence_analysis)
         return scored(self.problem.matrix, axis.rows.order, axis.columns.order)
-
-    def _iterate(
-        self,
-        best: Arrangement,
-        sweeps: int,
-        start: Start,
-        generator: np.random.Generator,
-        control: Control,
-    ) -> Arrangement:
-        trials = max(1, int(sweeps / max(SHORTEST_TRIAL, 1.5 * math.sqrt(sweeps))))
-        current = best
-        for number in range(trials):
-            if best.value == 0 or control.out_of_time():
-                break
-            width = self._annealer.band_width(best.value)
-            if number == 0:
-                trial = opening(best)
-            elif number < RESTART_SHARES[start] * trials:
-                trial = restart(best, width, generator)
-            elif number < (1 - REFINEMENT_SHARES[start]) * trials:
-                trial = variation(current, generator)
-            else:
-                trial = refinement(best, generator)
-            share = _share_of(control, number, trials, best.value)
-            found = self._annealer.anneal(trial, width, sweeps // trials, generator, share)
-            control.cut_short |= share.cut_short
-            if found.value < best.value * (1 + WORTH_POLISHING):
-                found = self._polished(found, 2 * sweeps // trials, control)
-            slack = TOLERANCE * (1 - number / trials) * generator.exponential()
-            current = found if found.value < current.value * (1 + slack) else current
-            best = found if found.value < best.value else best
-        return best
-
-    def _polished(self, arrangement: Arrangement, sweeps: int, control: Control) -> Arrangement:
-        """After exact assignments, if their cubic work is less than that of so many sweeps."""
-        matrix = self.problem.matrix
-        if max(matrix.shape) ** 3 > sweeps * work_per_sweep(matrix) or control.out_of_time():
-            return arrangement
-        return reassigned(matrix, arrangement)
 
 
 def diagonal_orders(
@@ -140,15 +108,17 @@ def diagonal_orders(
     return rows, columns
 
 
-def _share_of(control: Control, trial: int, trials: int, best: float) -> Control:
-    return Control(
-        control.deadline, lambda fraction, _: control.report((trial + fraction) / trials, best)
-    )
-
-
 def _candidate(best: Arrangement, proven: bool) -> Candidate:
-    return Candidate(best.value, {"rows": best.rows, "columns": best.columns}, proven)
+    arrays = {
+        "rows": best.rows,
+        "columns": best.columns,
+        "by_clusters": np.array([best.by_clusters]),
+    }
+    return Candidate(best.value, arrays, proven)
 
 
 def _arrangement(candidate: Candidate) -> Arrangement:
-    return Arrangement(candidate.arrays["rows"], candidate.arrays["columns"], candidate.value)
+    arrays = candidate.arrays
+    return Arrangement(
+        arrays["rows"], arrays["columns"], candidate.value, bool(arrays["by_clusters"][0])
+    )

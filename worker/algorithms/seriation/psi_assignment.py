@@ -1,6 +1,7 @@
 """Exact steps for psi: given one side's order, the other's best is a linear assignment."""
 
 import math
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -8,8 +9,10 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from worker.algorithms.arrays import Floats2D, Ints, positions
+from worker.algorithms.problem import Control
 from worker.algorithms.search import SAME_VALUE
 from worker.algorithms.seriation.psi_annealing import Arrangement, scored
+from worker.algorithms.seriation.psi_effort import work_per_sweep
 
 # Orders of the columns × the work of an assignment for each: a few hundredths of a second.
 MAX_ENUMERATION_WORK = 700_000
@@ -34,8 +37,13 @@ def proven_best(matrix: csr_array) -> Arrangement:
     return scored(matrix, *best)
 
 
-def reassigned(matrix: csr_array, start: Arrangement) -> Arrangement:
-    """The best rows for the columns, the best columns for those rows, and so on while psi falls."""
+def polished(matrix: csr_array, start: Arrangement, sweeps: int, control: Control) -> Arrangement:
+    """The best rows for the columns, the best columns for those rows, and so on while psi falls.
+
+    It is skipped if its cubic work is more than that of so many sweeps.
+    """
+    if max(matrix.shape) ** 3 > sweeps * work_per_sweep(matrix) or control.out_of_time():
+        return start
     gaps = _gaps(*matrix.shape)
     best = start
     for _ in range(MAX_ALTERNATIONS):
@@ -46,7 +54,7 @@ def reassigned(matrix: csr_array, start: Arrangement) -> Arrangement:
         if found.value >= best.value * (1 - SAME_VALUE):
             break
         best = found
-    return best
+    return replace(best, by_clusters=start.by_clusters)
 
 
 def _gaps(rows: int, columns: int) -> Floats2D:

@@ -24,12 +24,15 @@ class Round(NamedTuple):
     allowance: Allowance
 
 
-_QUICK = Allowance(3e7, 25, 100, 1e9)
+_QUICK = Allowance(4.6e7, 25, 100, 1e9)
 _NORMAL = Allowance(2.7e8, 30, 1500, 2.4e9)
 _THOROUGH = Allowance(1.6e9, 400, 6000, 8e9)
 
 ROUNDS: dict[Effort, list[Round]] = {"quick": [Round(1, "afresh", _QUICK)]}
-ROUNDS["normal"] = [*ROUNDS["quick"], Round(2, "afresh", _NORMAL), Round(2, "best", _NORMAL)]
+_PAIRS = [Round(2, "afresh", _NORMAL), Round(2, "best", _NORMAL)]
+ROUNDS["normal"] = [*ROUNDS["quick"], *_PAIRS, *_PAIRS]
+# Normal effort runs the parts after these only where they disagree, and if it has time to spare.
+USUAL_PARTS = 5
 ROUNDS["thorough"] = [
     *ROUNDS["normal"],
     Round(4, "afresh", _THOROUGH),
@@ -60,8 +63,12 @@ def sweeps_allowed(matrix: csr_array, allowance: Allowance) -> int:
     return max(int(min(sweeps, most)), FEWEST_SWEEPS)
 
 
+def has_time_to_spare(matrix: csr_array) -> bool:
+    return _NORMAL.least_sweeps * _work_in_all(matrix) <= _NORMAL.most_work
+
+
 def estimated_seconds(matrix: csr_array, effort: Effort) -> float:
-    sweeps = sum(
-        parts * sweeps_allowed(matrix, allowance) for parts, _, allowance in ROUNDS[effort]
-    )
+    parts = [plan.allowance for plan in ROUNDS[effort] for _ in range(plan.parts)]
+    usual = parts[:USUAL_PARTS] if effort == "normal" else parts
+    sweeps = sum(sweeps_allowed(matrix, allowance) for allowance in usual)
     return 1e-9 * sweeps * _work_in_all(matrix)

@@ -82,6 +82,15 @@ def test_disconnected_groups_stay_whole():
     assert np.count_nonzero(np.diff(groups[order])) == 5
 
 
+def test_many_groups_with_heavy_covers_are_ordered_alike_from_any_seed():
+    table = planted_groups(200, 200, 20, per_plot=8, noise=0.2)[0]
+    quick = [seriate(table, effort="quick", seed=seed)["criterion"]["value"] for seed in range(5)]
+    normal = [seriate(table, seed=seed)["criterion"]["value"] for seed in range(2)]
+    assert max(normal) < 1.005 * min(normal)
+    assert normal[0] <= quick[0]
+    assert np.median(quick) < 1.03 * min(normal)
+
+
 def test_segments_mend_a_gradient_that_was_cut_and_rejoined():
     steps = np.arange(120)
     values = np.maximum(0.0, 9 - np.abs(steps[:, None] - steps))
