@@ -11,11 +11,12 @@ from worker.algorithms.blocks.partitioning.counts import NO_STRUCTURE, Scan, by_
 from worker.algorithms.blocks.partitioning.layout import merged_items, unmerged, weighted
 from worker.algorithms.blocks.partitioning.partitioner import Found, Partitioner
 from worker.algorithms.blocks.partitioning.plan import (
-    ROUNDS,
     SCANNED_COUNTS,
     SIDES,
     fixed_sides,
     given_counts,
+    planned_part,
+    rounds_for,
 )
 from worker.algorithms.criteria.blocks import (
     SENSES,
@@ -47,9 +48,10 @@ class CrossPartition(Search):
         self.name = problem.params["criterion"] or default_criterion(problem.matrix, self.states)
         self.sense = SENSES[self.name]
         self.fixed = fixed_sides(problem)
+        self.rounds_by_effort = rounds_for(self.name, problem.shape)
 
     def rounds(self) -> list[int]:
-        return ROUNDS["quick" if self._is_all_fixed else self.problem.effort]
+        return self.rounds_by_effort["quick" if self._is_all_fixed else self.problem.effort]
 
     def run_part(
         self,
@@ -70,11 +72,12 @@ class CrossPartition(Search):
         table = weighted(self.problem.matrix, self.name, self.states, merged)
         partitioner = Partitioner(table, counts, generator, control)
         plan, proven = partitioner.plan(counts), False
-        if plan.is_exact(number):
+        part = planned_part(number, self.rounds_by_effort)
+        if plan.is_exact(part):
             own, proven = partitioner.try_all(counts)
             best = own
         else:
-            own, best = partitioner.explore(counts, plan.part_work(number), self._parents(earlier))
+            own, best = partitioner.explore(counts, plan.part_work(part), self._parents(earlier))
         arrays = chosen | _as_arrays(best, "") | _as_arrays(own, "own_")
         return Candidate(self._value(arrays), arrays, proven)
 

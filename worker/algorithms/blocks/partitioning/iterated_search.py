@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from worker.algorithms.arrays import Words
+from worker.algorithms.blocks.partitioning.chain_moves import move_chains
 from worker.algorithms.blocks.partitioning.descent import Screen, descend
 from worker.algorithms.blocks.partitioning.group_moves import merge_groups, open_groups
 from worker.algorithms.blocks.partitioning.state import (
@@ -20,6 +21,7 @@ from worker.algorithms.randomness import random_below, random_unit
 # Entropy's optima differ in many single items, which heat frees; the others' in whole groups.
 _HEATING_ODDS_FOR_ENTROPY, _HEATING_ODDS = 0.15, 0.05
 _MOST_HEAT = 1.2
+_CHAIN_ODDS = 0.12
 _SWEEPS_BEFORE_MERGING = 3
 _MOST_TRIES = 64
 
@@ -55,6 +57,7 @@ def improve(
     exhaustive: bool,
     budget: int,
     slack: float,
+    moves_chains: bool,
 ) -> tuple[float, int]:
     """Bring the groups to the wanted counts, descend, and search on until the budget is spent.
 
@@ -89,6 +92,9 @@ def improve(
             _HEATING_ODDS_FOR_ENTROPY if scoring.is_entropy else _HEATING_ODDS
         ):
             heat = _MOST_HEAT * (0.2 + 0.8 * random_unit(random))
+        elif moves_chains and random_unit(random) < _CHAIN_ODDS:
+            heat = 0.0
+            work += move_chains(side, other, scoring, random, walk.chain, slack / 2)
         else:
             heat = 0.0
             work += _exchange_groups(side, other, scoring, screen, random)

@@ -40,6 +40,11 @@ class Weighted(NamedTuple):
         return len(self.masses[0]), len(self.masses[1])
 
     @property
+    def is_chi_square(self) -> bool:
+        """The only criterion that is maximised."""
+        return self.factor > 0
+
+    @property
     def least_worth(self) -> float:
         """That of a single block."""
         size = self.masses[0].sum() * self.masses[1].sum()

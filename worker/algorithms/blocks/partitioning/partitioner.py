@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worker.algorithms.arrays import Floats2D, Ints
+from worker.algorithms.blocks.partitioning.chain_moves import new_chain
 from worker.algorithms.blocks.partitioning.descent import new_screen
 from worker.algorithms.blocks.partitioning.enumeration import first_partition, try_partitions
 from worker.algorithms.blocks.partitioning.iterated_search import improve
@@ -57,9 +58,11 @@ class Partitioner:
         room, features = np.max([side.sums.shape for side in self.sides], axis=0)
         self.scoring, self.screen = new_scoring(table, room), new_screen(room, features)
         rows, columns = (np.zeros(items, np.int64) for items in table.shape)
-        self.walk = Walk(memory, np.empty_like(memory), rows, columns, new_state(generator))
+        self.walk = Walk(
+            memory, np.empty_like(memory), rows, columns, new_chain(), new_state(generator)
+        )
         self.generator = generator
-        self._span = (0, 1)
+        self._span, self._moves_chains = (0, 1), False
 
     def plan(self, counts: Sequence[int]) -> Plan:
         return Plan(self.table.shape, len(self.sides[0].values), counts, len(self.table.layers))
@@ -80,6 +83,8 @@ class Partitioner:
         best so far from all.
         """
         self._span = (self.work, budget)
+        # A first search is too short to get down to the details that chains improve.
+        self._moves_chains = self.table.is_chi_square and bool(earlier)
         affordable = budget // (_SWEEPS_PER_RUN * self.plan(counts).sweep_work)
         runs = min(max(affordable - 2, 1), _MOST_FRESH_RUNS)
         share = budget // (runs + (runs > 1) + bool(earlier))
@@ -133,7 +138,16 @@ class Partitioner:
             sweeps = min(max(affordable, _FEWEST_SWEEPS), _MOST_SWEEPS)
         rows, columns = self._wanting(counts)
         worth, work = improve(
-            rows, columns, self.scoring, self.screen, self.walk, sweeps, exhaustive, budget, slack
+            rows,
+            columns,
+            self.scoring,
+            self.screen,
+            self.walk,
+            sweeps,
+            exhaustive,
+            budget,
+            slack,
+            self._moves_chains,
         )
         self.work += work
         return self._found(worth)

@@ -22,6 +22,13 @@ CLOSER_LOOK = 12
 SECONDS_PER_WORK = 2.7e-9
 
 ROUNDS: dict[Effort, list[int]] = {"quick": [1], "normal": [1, 2, 2], "thorough": [1, 2, 2, 4, 4]}
+# For χ² on small tables, where a few large cells make many optima of nearly the same value.
+_LONGER_ROUNDS: dict[Effort, list[int]] = {
+    "quick": [1],
+    "normal": [1, 2, 2, 2],
+    "thorough": [1, 2, 2, 2, 4, 4, 4, 4],
+}
+_MOST_ITEMS_FOR_LONGER_ROUNDS = 800
 _FIRST_NORMAL_PART, _FIRST_THOROUGH_PART = 1, sum(ROUNDS["normal"])
 # The most work that these parts spend on trying every partition, in place of a search.
 EXACT_WORK = {0: 25_000_000, _FIRST_NORMAL_PART: 300_000_000, _FIRST_THOROUGH_PART: 4_000_000_000}
@@ -92,6 +99,19 @@ class Plan:
         """How many sums, by item and group of the other side, a search holds."""
         room = list(map(with_spares, self.counts, self.shape))
         return self.layers * (self.shape[0] * room[1] + self.shape[1] * room[0])
+
+
+def rounds_for(criterion: str, shape: Counts) -> dict[Effort, list[int]]:
+    is_small = sum(shape) <= _MOST_ITEMS_FOR_LONGER_ROUNDS
+    return _LONGER_ROUNDS if criterion == "chi_square" and is_small else ROUNDS
+
+
+def planned_part(number: int, rounds: dict[Effort, list[int]]) -> int:
+    """The part of `ROUNDS` whose work this one gets: added normal parts repeat the last."""
+    beyond_normal = number - sum(rounds["normal"])
+    if beyond_normal >= 0:
+        return _FIRST_THOROUGH_PART + beyond_normal
+    return min(number, _FIRST_THOROUGH_PART - 1)
 
 
 def with_spares(count: int, items: int) -> int:

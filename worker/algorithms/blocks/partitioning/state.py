@@ -57,6 +57,7 @@ class Walk(NamedTuple):
     saved: Floats
     best_rows: Ints
     best_columns: Ints
+    chain: Ints2D
     random: Words
 
 
