@@ -10,22 +10,20 @@ from worker.algorithms.arrays import Ints
 from worker.algorithms.criteria.psi import psi_criterion, psi_rankings
 from worker.algorithms.ordination import correspondence_analysis
 from worker.algorithms.problem import Control, Effort, Items, Problem
-from worker.algorithms.search import Candidate, Search, search_whole
+from worker.algorithms.search import SAME_VALUE, Candidate, Search, search_whole
 from worker.algorithms.seriation.axis_order import order_by_axis
 from worker.algorithms.seriation.diagonal_blocks import as_weights
 from worker.algorithms.seriation.psi_annealing import Annealer, Arrangement, scored
 from worker.algorithms.seriation.psi_assignment import can_enumerate, proven_best
 from worker.algorithms.seriation.psi_effort import (
     ROUNDS,
-    USUAL_PARTS,
-    has_time_to_spare,
+    first_pass,
+    needs_second_pass,
+    parts_of,
     sweeps_allowed,
 )
 from worker.algorithms.seriation.psi_evolution import evolved
 from worker.algorithms.solution import Side, Solution
-
-# At normal effort, the last rounds are run only if the first parts differ by more than this share.
-AGREEMENT = 0.0005
 
 
 class DiagonalSeriation(Search):
@@ -49,7 +47,7 @@ class DiagonalSeriation(Search):
         matrix = self.problem.matrix
         if can_enumerate(matrix):
             return _candidate(proven_best(matrix), proven=True)
-        plan = [plan for plan in ROUNDS[self.problem.effort] for _ in range(plan.parts)][number]
+        plan = parts_of(self.problem.effort)[number]
         afresh = plan.start == "afresh"
         starts = [self._by_first_axis] if afresh else [_arrangement(part) for part in earlier]
         sweeps = sweeps_allowed(matrix, plan.allowance)
@@ -57,13 +55,18 @@ class DiagonalSeriation(Search):
         return _candidate(best, proven=best.value == 0)
 
     def settled(self, done: Sequence[Candidate]) -> bool:
-        if self.problem.effort == "normal" and len(done) == USUAL_PARTS:
-            # The first part is the short one of quick effort.
-            values = [part.value for part in done[1:]]
-            agree = max(values) <= min(values) * (1 + AGREEMENT)
-            if agree or not has_time_to_spare(self.problem.matrix):
+        effort, best = self.problem.effort, self.best(done)
+        usual = first_pass(effort)
+        if effort != "quick" and len(done) == usual.stop:
+            values = [done[number].value for number in usual]
+            if not needs_second_pass(self.problem.matrix, effort, values):
                 return True
-        return super().settled(done)
+        # A part that only fails to improve on the best is no witness that it is the best.
+        witnesses = sum(
+            plan.start == "afresh" and part.value <= best.value * (1 + SAME_VALUE)
+            for plan, part in zip(parts_of(effort), done, strict=False)
+        )
+        return best.proven or (witnesses > 1 and super().settled(done))
 
     def finish(self, best: Candidate) -> Solution:
         matrix, rows, columns = self.problem.matrix, best.arrays["rows"], best.arrays["columns"]
