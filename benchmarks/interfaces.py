@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import orjson
 
-from benchmarks.measuring import duration, print_heading, print_row, running_bench
+from benchmarks.measuring import duration, print_heading, print_row, running_bench, why_refused
 from benchmarks.tables import planted_groups, survey_shape, table_as_submission, write_plain_csv
 from service.client import ServiceError
 from service.exports import EXPORTS
@@ -40,7 +40,7 @@ def _measure(bench, plots, folder):
             with bench.cost() as cost:
                 call(*arguments)
         except ServiceError as refusal:
-            return "past its limit" if refusal.status == 413 else f"refused ({refusal.status})"
+            return why_refused(refusal)
         return cost
 
     def store_json(form):

@@ -12,6 +12,8 @@ from benchmarks.tables import table_as_submission
 from service.client import Client
 from service.local import temporary_service
 
+TINY = {"values": [[1, 0, 3], [0, 2, 0], [4, 0, 1]]}
+
 
 @dataclass
 class Cost:
@@ -37,9 +39,8 @@ class Bench:
 
     def warm(self):
         """Give each worker a first job, which pays for its connections and page faults."""
-        table = {"values": [[1, 0, 3], [0, 2, 0], [4, 0, 1]]}
         for _ in range(12):
-            self.solve("diagonal_seriation", table)
+            self.solve("diagonal_seriation", TINY)
 
     @contextmanager
     def cost(self):
@@ -66,6 +67,10 @@ def running_bench(**settings):
         bench = Bench(service)
         bench.warm()
         yield bench
+
+
+def why_refused(refusal):
+    return "past its limit" if refusal.status == 413 else f"refused ({refusal.status})"
 
 
 def duration(seconds):

@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.contests import CONTESTS, peer_scores
-from benchmarks.measuring import duration, print_heading, print_row, running_bench
+from benchmarks.measuring import duration, print_heading, print_row, running_bench, why_refused
 from benchmarks.peers import NoResult
 from benchmarks.tables import DUNE, planted_gradient, planted_groups, read_plain_csv
 from service.client import ServiceError
@@ -91,7 +91,7 @@ def _medians(measure, *arguments):
     except NoResult as reason:
         return str(reason)
     except ServiceError as refusal:
-        return f"refused ({refusal.status})"
+        return why_refused(refusal)
 
 
 def _tables(folder, names):

@@ -12,7 +12,7 @@ import numpy as np
 import orjson
 import psutil
 
-from benchmarks.measuring import duration, print_heading, print_row, running_bench
+from benchmarks.measuring import TINY, duration, print_heading, print_row, running_bench
 from benchmarks.tables import (
     DUNE,
     planted_gradient,
@@ -21,7 +21,6 @@ from benchmarks.tables import (
     table_as_submission,
 )
 
-TINY = {"values": [[1, 0, 3], [0, 2, 0], [4, 0, 1]]}
 BLOCKS = {"criterion": "entropy", "row_groups": 10, "column_groups": 10}
 POLL_SECONDS = 5
 

@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.contests import peer_scores
-from benchmarks.measuring import duration, print_heading, print_row, running_bench
+from benchmarks.measuring import duration, print_heading, print_row, running_bench, why_refused
 from benchmarks.peers import NoResult
 from benchmarks.tables import planted_gradient, planted_groups, survey_shape
 from service.client import ServiceError
@@ -71,7 +71,7 @@ def _ours(bench, method, table, stored, truth):
         with bench.cost() as cost:
             job, _ = bench.solve(method, stored, _params(method, table, truth))
     except ServiceError as refusal:
-        return "past its limit" if refusal.status == 413 else f"refused ({refusal.status})", None
+        return why_refused(refusal), None
     bench.client.request("DELETE", job["links"]["self"])
     criterion, plots = job["result"]["criterion"], job["result"]["columns"]
     notes = [str(cost), *([f"{criterion['value']:.6g}"] if criterion else [])]

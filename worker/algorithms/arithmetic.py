@@ -13,9 +13,11 @@ def sums_by(numbers: Ints, values: Floats | Ints, count: int) -> Floats:
     return np.bincount(numbers, values, count).astype(np.float64, copy=False)
 
 
-def quotients(numerators: Floats | float, denominators: Floats, otherwise: float) -> Floats:
+def quotients(
+    numerators: Floats | float, denominators: np.ndarray, otherwise: float = 0.0
+) -> Floats:
     """With a stated value where the denominator is zero."""
-    fallback = np.full(len(denominators), otherwise)
+    fallback = np.full(np.broadcast(numerators, denominators).shape, otherwise)
     return np.divide(numerators, denominators, out=fallback, where=denominators > 0)
 
 

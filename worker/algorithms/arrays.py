@@ -8,18 +8,14 @@ from scipy.sparse import csr_array
 
 Floats = Annotated[NDArray[np.float64], np.float64, 1]
 Floats2D = Annotated[NDArray[np.float64], np.float64, 2]
-Floats3D = Annotated[NDArray[np.float64], np.float64, 3]
-Singles = Annotated[NDArray[np.float32], np.float32, 1]
 Singles2D = Annotated[NDArray[np.float32], np.float32, 2]
 Ints = Annotated[NDArray[np.int64], np.int64, 1]
 Ints2D = Annotated[NDArray[np.int64], np.int64, 2]
-Ints3D = Annotated[NDArray[np.int64], np.int64, 3]
 Indices = Annotated[NDArray[np.int32], np.int32, 1]
 Indices2D = Annotated[NDArray[np.int32], np.int32, 2]
 Flags = Annotated[NDArray[np.bool_], np.bool_, 1]
 Flags2D = Annotated[NDArray[np.bool_], np.bool_, 2]
 Words = Annotated[NDArray[np.uint64], np.uint64, 1]
-Words2D = Annotated[NDArray[np.uint64], np.uint64, 2]
 
 
 class Sparse(NamedTuple):

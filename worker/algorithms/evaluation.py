@@ -59,7 +59,11 @@ def _default_criterion(problem: Problem, criteria: dict[str, Criterion]) -> str:
     """That of the main method for such an arrangement."""
     if problem.kind != "data":
         return "within_distance" if "within_distance" in criteria else "linear"
-    wanted = (blocks.default_criterion(problem.matrix), "psi", "bond_energy")
+    wanted = (
+        blocks.default_criterion(problem.matrix, problem.params["states"]),
+        "psi",
+        "bond_energy",
+    )
     return next(name for name in wanted if name in criteria)
 
 

@@ -20,6 +20,10 @@ Effort = Literal["quick", "normal", "thorough"]
 EFFORTS: tuple[Effort, ...] = ("quick", "normal", "thorough")
 
 
+def efforts_up_to(effort: Effort) -> tuple[Effort, ...]:
+    return EFFORTS[: EFFORTS.index(effort) + 1]
+
+
 class GivenPartition(NamedTuple):
     """Each item's group, from 0 and none empty, and the user's names for the groups."""
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from worker.algorithms.arrays import Ints, Words
+from worker.algorithms.arrays import Words
+from worker.algorithms.casts import signed
 from worker.algorithms.compiled import inner
 
 
@@ -20,19 +21,12 @@ def random_word(state: Words) -> np.uint64:
 
 
 @inner
-def random_below(state: Words, bound: int) -> np.int64:
+def random_below(state: Words, bound: int) -> int:
     """A whole number from 0 to `bound` − 1, for bounds below 2³²."""
-    return np.int64(((random_word(state) >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
+    return signed(((random_word(state) >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
 
 
 @inner
 def random_unit(state: Words) -> np.float64:
     """A number in [0, 1)."""
     return np.int64(random_word(state) >> np.uint64(11)) * 2.0**-53
-
-
-@inner
-def shuffle(state: Words, items: Ints) -> None:
-    for last in range(len(items) - 1, 0, -1):
-        other = random_below(state, last + 1)
-        items[last], items[other] = items[other], items[last]

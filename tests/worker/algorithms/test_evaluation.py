@@ -155,3 +155,8 @@ def test_criteria_that_the_table_does_not_allow_are_named_in_a_warning():
 def test_refusals_name_the_cause(table, params, message):
     with pytest.raises(InvalidInput, match=message):
         run("evaluate", table, params)
+
+
+def test_nominal_states_make_entropy_the_default_even_without_zeros():
+    params = {"row_partition": [1, 2], "column_partition": [1, 2], "states": "values"}
+    assert run("evaluate", table_of([[1, 2], [2, 1]]), params)["criterion"]["name"] == "entropy"

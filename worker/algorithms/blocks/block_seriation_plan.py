@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from worker.algorithms.blocks.usual_count import diagonal_block_count
-from worker.algorithms.problem import EFFORTS, Problem
+from worker.algorithms.problem import Problem, efforts_up_to
 
 ALWAYS_PROVEN_SIDE = 29
 
@@ -43,7 +43,7 @@ class Plan:
         if proof := self._proof_work():
             thorough.insert(0, [Part(short, True, proof)])
         quick = [[Part(short, proof_work=_TINY_PROOF if self._is_tiny() else 0.0)]]
-        reached = [quick, normal, thorough][: EFFORTS.index(problem.effort) + 1]
+        reached = [quick, normal, thorough][: len(efforts_up_to(problem.effort))]
         self.rounds = [parts for rounds in reached for parts in rounds]
         self.parts = [part for parts in self.rounds for part in parts]
 

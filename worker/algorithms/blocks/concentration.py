@@ -26,7 +26,7 @@ from worker.algorithms.criteria.concentration import (
     relative_divergence,
 )
 from worker.algorithms.ordination import correspondence_analysis
-from worker.algorithms.problem import EFFORTS, Control, Effort, Problem
+from worker.algorithms.problem import Control, Effort, Problem, efforts_up_to
 from worker.algorithms.solution import Criterion, Side, Solution
 
 _MOST_AXES = 10
@@ -93,7 +93,7 @@ def _compare(
     """
     row_counts, column_counts = compared_counts(problem)
     pairs = list(product(row_counts, column_counts))
-    efforts = EFFORTS[: EFFORTS.index(problem.effort) + 1]
+    efforts = efforts_up_to(problem.effort)
     merged = merged_items(matrix, fixed_sides(problem), pairs[-1])
     table = weighted(matrix, criterion, "presence", merged)
     found: dict[Counts, list[Found]] = {counts: [] for counts in pairs}

@@ -1,7 +1,7 @@
 """How much work the search for distance blocks does, in units of about a nanosecond."""
 
 from worker.algorithms.blocks.usual_count import diagonal_block_count
-from worker.algorithms.problem import EFFORTS, OBJECTS, Problem
+from worker.algorithms.problem import OBJECTS, Problem, efforts_up_to
 
 
 def group_count(problem: Problem) -> int:
@@ -15,4 +15,4 @@ def work_by_round(problem: Problem) -> list[list[float]]:
     least = min(20 * sweep, 2e9)
     work = min(2000 * sweep, 1.5e8)
     short, usual, long = (max(least, share * work) for share in (0.3, 1, 10))
-    return [[short], [usual] * 6, [long] * 10][: EFFORTS.index(problem.effort) + 1]
+    return [[short], [usual] * 6, [long] * 10][: len(efforts_up_to(problem.effort))]

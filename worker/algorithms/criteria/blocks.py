@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from worker.algorithms.arithmetic import sums_by
+from worker.algorithms.arithmetic import quotients, sums_by
 from worker.algorithms.arrays import Floats, Floats2D, Ints, membership, presences
 from worker.algorithms.problem import ROWS
 from worker.algorithms.solution import Criterion, Ranking, Sense
@@ -60,7 +60,7 @@ def pearson_chi_square(counts: Floats2D) -> float:
     if min(np.count_nonzero(counts.sum(axis=axis)) for axis in (0, 1)) < 2:
         return 0.0
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
-    value = float(_ratio((counts - expected) ** 2, expected).sum())
+    value = float(quotients((counts - expected) ** 2, expected).sum())
     return value if value > _ROUNDING**2 * counts.sum() else 0.0
 
 
@@ -72,7 +72,7 @@ def chi_square(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> floa
 def sum_of_squares(matrix: csr_array, row_groups: Ints, column_groups: Ints) -> float:
     """Σ (x_ij − mean of its block)²."""
     sizes = block_sizes(row_groups, column_groups)
-    means = _ratio(dense_block_sums(matrix, row_groups, column_groups), sizes).ravel()
+    means = quotients(dense_block_sums(matrix, row_groups, column_groups), sizes).ravel()
     blocks = _block_of_cells(matrix, row_groups, column_groups)
     zeros = sizes.ravel() - np.bincount(blocks, minlength=sizes.size)
     return float(((matrix.data - means[blocks]) ** 2).sum() + zeros @ means**2)
@@ -131,18 +131,21 @@ def inertias_without_each_row(
     # Summed from the profiles, a block that one row fills is exactly empty without it.
     sums = (membership(row_groups) @ profiles).toarray()
     sizes, widths = block_sizes(row_groups, column_groups), np.bincount(column_groups)
-    table = _ratio(sums, sizes) if by_means else sums
+    table = quotients(sums, sizes) if by_means else sums
     other_sums = _sums_of_other_rows(table)
-    other_terms = _sums_of_other_rows(_ratio(table**2, table.sum(axis=1, keepdims=True)))
+    other_terms = _sums_of_other_rows(quotients(table**2, table.sum(axis=1, keepdims=True)))
     inertias, totals = np.empty((2, len(row_groups)))
     for rows in _row_batches(row_groups, column_groups):
         groups = row_groups[rows]
         rest = np.maximum(sums[groups] - profiles[rows].toarray(), 0)
         if by_means:
-            rest = _ratio(rest, sizes[groups] - widths)
+            rest = quotients(rest, sizes[groups] - widths)
         margins = other_sums[groups] + rest
-        terms = other_terms[groups] + _ratio(rest**2, rest.sum(axis=1, keepdims=True))
-        inertias[rows], totals[rows] = _ratio(terms, margins).sum(axis=1) - 1, margins.sum(axis=1)
+        terms = other_terms[groups] + quotients(rest**2, rest.sum(axis=1, keepdims=True))
+        inertias[rows], totals[rows] = (
+            quotients(terms, margins).sum(axis=1) - 1,
+            margins.sum(axis=1),
+        )
     return np.where(inertias > _ROUNDING, inertias, 0), totals
 
 
@@ -150,7 +153,7 @@ def _squares_of_each_row(matrix: csr_array, row_groups: Ints, column_groups: Int
     """A row's own squared deviations, and what the others gain as the block means move."""
     heights, widths = np.bincount(row_groups), np.bincount(column_groups)
     sums = dense_block_sums(matrix, row_groups, column_groups)
-    means = _ratio(sums, block_sizes(row_groups, column_groups))
+    means = quotients(sums, block_sizes(row_groups, column_groups))
     deviations = matrix.data - means.ravel()[_block_of_cells(matrix, row_groups, column_groups)]
     squares = sums_by(variables_of_cells(matrix), deviations**2, len(row_groups))
     by_group = membership(column_groups).T
@@ -158,8 +161,8 @@ def _squares_of_each_row(matrix: csr_array, row_groups: Ints, column_groups: Int
     for rows in _row_batches(row_groups, column_groups):
         groups = row_groups[rows]
         squares[rows] += ((widths - filled[rows].toarray()) * means[groups] ** 2).sum(axis=1)
-        shifts = _ratio((profiles[rows].toarray() - widths * means[groups]) ** 2, widths)
-        squares[rows] += _ratio(shifts.sum(axis=1), heights[groups] - 1)
+        shifts = quotients((profiles[rows].toarray() - widths * means[groups]) ** 2, widths)
+        squares[rows] += quotients(shifts.sum(axis=1), heights[groups] - 1)
     return squares
 
 
@@ -182,7 +185,7 @@ def _entropy_of_each_row(layers: list[csr_array], row_groups: Ints, column_group
 def _block_entropies(counts: list[Floats2D], sizes: Floats2D) -> Floats2D:
     entropies = np.zeros(sizes.shape)
     for count in (*counts, sizes - sum(counts)):
-        entropies -= xlogy(count, _ratio(count, sizes))
+        entropies -= xlogy(count, quotients(count, sizes))
     return entropies
 
 
@@ -202,10 +205,3 @@ def _sums_of_other_rows(values: Floats2D) -> Floats2D:
     others[1:] += np.cumsum(values[:-1], axis=0)
     others[:-1] += np.cumsum(values[:0:-1], axis=0)[::-1]
     return others
-
-
-def _ratio(numerators: np.ndarray, denominators: np.ndarray) -> np.ndarray:
-    """Zero where the denominator is."""
-    return np.divide(
-        numerators, denominators, out=np.zeros(numerators.shape), where=denominators > 0
-    )

@@ -108,7 +108,7 @@ def kick_and_descend(
     root, nothing = signed(0), signed(-1)
     work = 0
     while True:
-        top = signed(random_below(state, count)) if 0 < work < budget else root
+        top = random_below(state, count) if 0 < work < budget else root
         end = forks.ends[top]
         for fork in range(top, end):
             outer[fork] = 0.0

@@ -110,21 +110,19 @@ def _kick(weights: Singles2D, line: Line, state: Words) -> tuple[float, int]:
     gain = 0.0
     if kind == _SCATTER:
         for _ in range(length // 2 + 1):
-            source, target = signed(random_below(state, count)), signed(random_below(state, count))
+            source, target = random_below(state, count), random_below(state, count)
             gain += _move(weights, line, source, target)
         return gain, length * count // 6
-    radius = signed(random_below(state, length // 2 + 1))
-    start = signed(random_below(state, count - length + 1))
+    radius = random_below(state, length // 2 + 1)
+    start = random_below(state, count - length + 1)
     end = _break_near(line.balances, start + length, radius)
     start = min(_break_near(line.balances, start, radius), end)
     target = start
     if kind in (_SHIFT, _SHIFT_AND_TURN):
-        target = _break_near(line.balances, signed(random_below(state, count + 1)), radius)
+        target = _break_near(line.balances, random_below(state, count + 1), radius)
     for moved in range(end - start):
         # The next object's place among those already moved.
-        rank = (
-            signed(random_below(state, moved + 1)) if kind == _SHUFFLE else moved * (kind == _SHIFT)
-        )
+        rank = random_below(state, moved + 1) if kind == _SHUFFLE else moved * (kind == _SHIFT)
         if target < end:
             gain += _move(weights, line, start + moved, min(target, start) + rank)
         else:

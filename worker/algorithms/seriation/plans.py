@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from worker.algorithms.problem import EFFORTS, Effort
+from worker.algorithms.problem import Effort, efforts_up_to
 
 ALWAYS_EXACT = 20
 EXACT_AT_THOROUGH = 25
@@ -60,4 +60,4 @@ def _stage(work: int, fresh_parts: int, continued_rounds: int) -> Rounds:
 
 
 def _up_to(effort: Effort, *stages: Rounds) -> Rounds:
-    return [parts for stage in stages[: EFFORTS.index(effort) + 1] for parts in stage]
+    return [parts for stage in stages[: len(efforts_up_to(effort))] for parts in stage]

@@ -224,14 +224,14 @@ def _double_bridge(graph: Graph, tour: Tour, scratch: Scratch, state: Words) -> 
     Returns the gain, and how many nodes now wait.
     """
     nodes, count = tour.nodes, len(tour.nodes)
-    node = signed(random_below(state, count))
+    node = random_below(state, count)
     origin = signed(tour.places[node])
     cuts = scratch.steps[0]
     cuts[0], cuts[4], found = 0, count, 1
     while found < 4:
         for _ in range(_WALK):
             node = signed(graph.neighbours[node, random_below(state, graph.neighbours.shape[1])])
-        node = _beside(tour, node, signed(random_below(state, 3)) - 1)
+        node = _beside(tour, node, random_below(state, 3) - 1)
         cut = signed(_wrapped(tour.places[node] - origin, count))
         slot = found
         while cuts[slot - 1] > cut:

@@ -11,7 +11,7 @@ from worker.algorithms.blocks.partitioning.plan import (
     fixed_sides,
 )
 from worker.algorithms.criteria.blocks import SENSES
-from worker.algorithms.problem import COLUMNS, EFFORTS, ROWS, Items, Problem
+from worker.algorithms.problem import COLUMNS, ROWS, Items, Problem, efforts_up_to
 from worker.methods.cross_partitions import (
     require_counts_agree,
     require_memory_for,
@@ -79,7 +79,7 @@ def _seconds(problem: Problem) -> float:
     if all(groups is not None for groups in fixed):
         return seconds
     plans = [Plan.of(matrix, counts, fixed) for counts in product(*compared_counts(problem))]
-    efforts = EFFORTS[: EFFORTS.index(problem.effort) + 1]
+    efforts = efforts_up_to(problem.effort)
     return seconds + sum(
         0.002 + 1e-7 * matrix.nnz + SECONDS_PER_WORK * comparison_work(plan, effort, len(plans))
         for plan, effort in product(plans, efforts)

@@ -8,7 +8,7 @@ from typing import Any
 from scipy.sparse import csr_array
 
 from worker.algorithms.arrays import Ints
-from worker.algorithms.problem import EFFORTS, Effort, Problem
+from worker.algorithms.problem import Effort, Problem, efforts_up_to
 
 Counts = tuple[int, int]
 # The groups of each side that is held fixed.
@@ -142,7 +142,7 @@ def compared_counts(problem: Problem) -> list[list[int]]:
 
 def comparison_work(plan: Plan, effort: Effort, pairs: int) -> int:
     """What an effort adds for one of several pairs of counts, which share one search's work."""
-    lower = EFFORTS[: EFFORTS.index(effort)]
+    lower = efforts_up_to(effort)[:-1]
     added = plan.work(effort) - (plan.work(lower[-1]) if lower else 0)
     return max(added // pairs, 100 * plan.sweep_work)
 
