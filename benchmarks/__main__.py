@@ -49,6 +49,9 @@ def quality_command(**options):
 @main.command("scale")
 @_several("--method", "methods", choices=CATALOGUE)
 @_plots
+@click.option(
+    "--same-species", is_flag=True, help="Keep species and groups as at the largest size."
+)
 @_peer_seconds
 def scale_command(**options):
     """Every method at three sizes: criterion, time, memory and recovery of planted structure."""

@@ -52,7 +52,7 @@ def peer_scores(bench, stored, table, peer, criterion, groups, seeds, most_secon
 def _evaluated(bench, stored, arrangement, criterion):
     result = bench.solve("evaluate", stored, arrangement | {"metric": "euclidean"})[0]["result"]
     if (value := result["details"]["criteria"].get(criterion)) is None:
-        raise NoResult(f"no {criterion}")
+        raise NoResult("leaves a group empty")
     return value
 
 

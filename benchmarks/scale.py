@@ -24,22 +24,23 @@ PEERS = {
 }
 
 
-def run(methods, sizes, peer_seconds):
+def run(methods, sizes, same_species, peer_seconds):
     print("Each cell: time, peak memory, criterion, and the agreement with the planted structure")
     print("(ρ: rank correlation with the gradient; ARI: adjusted Rand index of the plot groups).")
+    shapes = {plots: survey_shape(max(sizes) if same_species else plots) for plots in sizes}
     with running_bench() as bench:
 
         @cache
         def planted(plots, on_gradient):
-            species, groups = survey_shape(plots)
+            species, groups = shapes[plots]
             table, _, truth = (
                 planted_gradient(species, plots, per_plot=27)
                 if on_gradient
                 else planted_groups(species, plots, groups, per_plot=27)
             )
-            return table, bench.store(table), truth
+            return table, bench.store(table), truth, groups
 
-        print_heading("method", *(f"{survey_shape(n)[0]:,} × {n:,}" for n in sizes))
+        print_heading("method", *(f"{shapes[n][0]:,} × {n:,}" for n in sizes))
         for method in methods:
             on_gradient = CATALOGUE[method].family == "seriation"
             cases = [planted(plots, on_gradient) for plots in sizes]
@@ -53,8 +54,8 @@ def run(methods, sizes, peer_seconds):
                 )
 
 
-def _params(method, table, truth):
-    groups, names = survey_shape(table.shape[1])[1], CATALOGUE[method].param_fields
+def _params(method, table, truth, groups):
+    names = CATALOGUE[method].param_fields
     if method == "evaluate":
         return {"column_partition": truth.tolist()}
     if method == "rank_by_cladogram":
@@ -66,10 +67,10 @@ def _params(method, table, truth):
     return {name: groups for name in ("groups", "row_groups", "column_groups") if name in names}
 
 
-def _ours(bench, method, table, stored, truth):
+def _ours(bench, method, table, stored, truth, groups):
     try:
         with bench.cost() as cost:
-            job, _ = bench.solve(method, stored, _params(method, table, truth))
+            job, _ = bench.solve(method, stored, _params(method, table, truth, groups))
     except ServiceError as refusal:
         return why_refused(refusal), None
     bench.client.request("DELETE", job["links"]["self"])
@@ -85,11 +86,10 @@ def _ours(bench, method, table, stored, truth):
 
 def _peer(bench, peer, cases, criteria, most_seconds):
     gave_up = False
-    for (table, stored, _), criterion in zip(cases, criteria, strict=True):
+    for (table, stored, _, groups), criterion in zip(cases, criteria, strict=True):
         if gave_up or not criterion:
             yield "not run"
             continue
-        groups = survey_shape(table.shape[1])[1]
         try:
             ((value, seconds),) = peer_scores(
                 bench, stored, table, peer, criterion, groups, 1, most_seconds
