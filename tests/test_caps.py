@@ -13,7 +13,7 @@ SECONDS_A_DAY = 86_400
 @pytest.fixture(scope="module")
 def tight():
     settings = {"workers": 1, "job_memory_mb": 700, "job_seconds": 2, "max_body_mb": 8}
-    with temporary_service(settings | {"retention_days": 3 / SECONDS_A_DAY}) as running:
+    with temporary_service(settings | {"retention_days": 6 / SECONDS_A_DAY}) as running:
         yield running
 
 

@@ -98,11 +98,18 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_the_next_runs(victim, api
     api.run(TINY_JOB)
 
 
-def test_a_cancel_stops_the_computing(victim, api):
-    job = api.running(long_job())
-    before = by_role(victim)["sidecar"]
-    api.post(job["links"]["cancel"])
-    eventually(lambda: any(map(is_gone, before)))
+def test_a_cancel_stops_even_a_computation_that_never_yields(victim, api):
+    api.run(TINY_JOB)
+    frozen = by_role(victim)["sidecar"]
+    for sidecar in frozen:
+        sidecar.suspend()
+    try:
+        job = api.submit(long_job())
+        eventually(lambda: api.job(job)["status"] == "running")
+        api.post(job["links"]["cancel"])
+        eventually(lambda: any(map(is_gone, frozen)))
+    finally:
+        kill(frozen)
     eventually(lambda: api.metric("vegsort_parts_running") == 0)
 
 
