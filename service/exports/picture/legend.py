@@ -30,7 +30,12 @@ class Legend:
 
     def add_shades(self, matrix: Matrix) -> None:
         title, shading = _title(matrix), matrix.shading
-        named = None if matrix.is_averaged else _named_values(matrix.shown)
+        if matrix.is_averaged:
+            named = None
+        elif shading.curve == "presence":
+            named = _named_signs(matrix.shown)
+        else:
+            named = _named_values(matrix.shown)
         if named is None:
             self._add_ramp(title, matrix)
             return
@@ -86,6 +91,11 @@ def _title(matrix: Matrix) -> str:
     if matrix.is_averaged:
         noun = "share of cells filled" if matrix.counts_presences else f"mean {noun}"
     return noun.capitalize()
+
+
+def _named_signs(shown: Arrangement) -> dict[float, str]:
+    negative = {-1.0: "negative"} if shown.table.values.data.min(initial=0) < 0 else {}
+    return negative | {0.0: "absent", 1.0: "present"}
 
 
 def _named_values(shown: Arrangement) -> dict[float, str] | None:

@@ -110,3 +110,9 @@ def test_the_font_has_european_scripts(style):
     typeface = font(20, style)
     missing = bytes(typeface.getmask("\U0010fffd"))
     assert all(bytes(typeface.getmask(letter)) != missing for letter in "řőłșğệ×−≥…αΩЩї")
+
+
+def test_shading_by_presence_has_a_legend_of_two_swatches():
+    table = table_of(np.arange(20).reshape(4, 5))
+    shapes = laid_out(table, result_of(table), shading="presence").shapes
+    assert {"absent", "present"} <= {shape.text for shape in shapes if isinstance(shape, Text)}
