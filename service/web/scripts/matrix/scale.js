@@ -6,6 +6,9 @@ export class Scale {
   zoom = 1;
   // The place, with its fraction, at the near edge.
   first = 0;
+  // A key or the pointer can come before the first layout.
+  origin = 0;
+  room = 1;
 
   /** A cell takes at most `roomy` pixels when the whole table shows, and `largest` when zoomed. */
   constructor(count, roomy, largest) {
