@@ -57,7 +57,7 @@ SAME_TABLE = {
     "rare species below": PLAIN.replace(",0,", ",,") + "Also found: Bellis perennis in A,,,\n",
     "row numbers": each_line("{1},{0}", ",{}"),
     "repeated headings": PLAIN.replace("Briza", "Species,A,B,C\nBriza"),
-    "gzip": gzip.compress(PLAIN.encode()),
+    "gzip": gzip.compress(PLAIN.encode(), mtime=0),
 }
 
 
@@ -153,7 +153,7 @@ def test_labels_are_told_from_values(text, options, expected):
         ("Sp,A,B,C\nT,-5,,0\nN,0,0,3\n", ["'T'", "'B'", "missing"]),
         ("Sp,A\nPoa,1\nHippophaë,2\n".encode("cp1252"), ["Line 3", "UTF-8", "encoding"]),
         (PLAIN.encode("utf-16-le"), ["encoding"]),
-        (gzip.compress(PLAIN.encode())[:-9], ["gzip"]),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-9], ["gzip"]),
     ],
 )
 def test_refusals_name_the_place_and_the_remedy(text, words):
