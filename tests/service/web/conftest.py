@@ -1,10 +1,10 @@
-import os
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import PATIENCE_MS, WebPage
+from tests.support.needs import require
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
@@ -13,9 +13,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 @pytest.fixture(scope="module")
 def browser():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("The web page's tests need Chromium on the PATH.")
+    require(path, "The web page's tests need Chromium on the PATH.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
